@@ -1,0 +1,1 @@
+"""The trained network and the recipe that makes it."""

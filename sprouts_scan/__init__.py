@@ -1,0 +1,1 @@
+"""A referee for the pencil game Sprouts that works from phone photos."""

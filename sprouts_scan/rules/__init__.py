@@ -1,0 +1,1 @@
+"""The rules of Sprouts. Knows no pixels."""

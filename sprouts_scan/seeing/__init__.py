@@ -1,0 +1,1 @@
+"""From a photo to the dots and lines on it. Knows no rules."""

@@ -1,0 +1,32 @@
+"""Evens out light and shadow, so that paper is one grey everywhere and only ink stands out."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Image = NDArray[np.uint8]
+
+# The grey level that paper gets. It leaves room above for the bright side of an edge.
+PAPER_LEVEL = 200
+# The paper's colour is the median over a window of 4 x 15 = 60 px: wider than a dot, and a median
+# keeps the edge of a hard shadow where it is.
+SHRINK = 4
+MEDIAN_WINDOW = 15
+# Added before dividing, so that sensor noise in near-black parts does not turn into ink.
+DARK_FLOOR = 8
+
+_CONTRAST = 1 - np.arange(256, dtype=np.float32) / PAPER_LEVEL
+# Compresses strong ink, so that faint pencil beside pen still counts for something.
+INK_STRENGTH = (np.arcsinh(10 * _CONTRAST) / 1.5).astype(np.float32)
+
+
+def paper_colour(picture: Image) -> Image:
+    """The picture with its ink removed, at a quarter of the size."""
+    small = cv2.resize(picture, None, fx=1 / SHRINK, fy=1 / SHRINK, interpolation=cv2.INTER_AREA)
+    return cv2.medianBlur(small, MEDIAN_WINDOW)
+
+
+def even_out(picture: Image) -> Image:
+    paper = cv2.resize(paper_colour(picture), picture.shape[1::-1], interpolation=cv2.INTER_LINEAR)
+    floor = (DARK_FLOOR,) * 3
+    return cv2.divide(cv2.add(picture, floor), cv2.add(paper, floor), scale=PAPER_LEVEL)

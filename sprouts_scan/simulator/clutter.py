@@ -1,0 +1,50 @@
+"""What else gets onto a sheet: words, doodles, specks and old ghosts."""
+
+import numpy as np
+from numpy.random import Generator
+
+from sprouts_scan.polyline import Points, Vector, heading, resample, rotation, smooth
+from sprouts_scan.simulator import dot_shapes, writing
+from sprouts_scan.simulator.marks import Ink, Mark, Tool
+
+
+def words(rng: Generator, centre: Vector, tool: Tool) -> Ink:
+    height_mm, angle = rng.uniform(2.5, 7), rng.uniform(0, 7)
+    if rng.random() < 0.4:
+        return writing.cursive(rng, centre, height_mm, angle, tool)
+    return writing.write(rng, writing.random_word(rng), centre, height_mm, angle, tool)
+
+
+def doodle(rng: Generator, centre: Vector, size_mm: float, tool: Tool) -> Ink:
+    """Long strokes that cross, meet and turn corners with no dot. They are lines, though of no game."""
+    strokes: list[Points] = []
+    for _ in range(rng.integers(1, 4)):
+        corners = rng.uniform(-size_mm, size_mm, (rng.integers(2, 6), 2)) + centre
+        if strokes and rng.random() < 0.6:
+            corners[0] = strokes[-1][rng.integers(len(strokes[-1]))]
+        strokes.append(smooth(resample(corners, 0.3), rng.choice([1, 3, 12, 30])))
+    return Ink([Mark(stroke, tool) for stroke in strokes], strokes)
+
+
+def close_lines(rng: Generator, centre: Vector, tool: Tool) -> Ink:
+    """Lines that run side by side and nearly touch, as in a crowded endgame."""
+    along = np.linspace(-25, 25, 160)
+    turned, bend = rotation(rng.uniform(0, 7)), rng.normal(0, 0.015)
+    offset = np.zeros_like(along)
+    strokes = []
+    for _ in range(rng.integers(2, 5)):
+        offset = offset + tool.width_mm + rng.uniform(0.15, 1.2) + rng.uniform(0, 0.012) * (along - rng.normal(0, 8)) ** 2
+        strokes.append(np.column_stack([along, offset + bend * along**2]) @ turned + centre)
+    return Ink([Mark(stroke, tool) for stroke in strokes], strokes)
+
+
+def speck(rng: Generator, centre: Vector, tool: Tool) -> Ink:
+    """A slip of the pen or a fleck in the paper: no wider than a line."""
+    path = np.array([centre, centre + heading(rng.uniform(0, 7)) * rng.uniform(0.1, 1.2) ** 2])
+    return Ink([Mark(path, Tool(tool.tint, tool.width_mm * rng.uniform(0.5, 1.1), rng.uniform(0.2, 1), 0.3))])
+
+
+def stain(rng: Generator, centre: Vector) -> Ink:
+    tint = (rng.uniform(0.1, 0.5), 0.5, rng.uniform(0.5, 0.7))
+    path = dot_shapes.scribble(rng, 1)[0] * rng.uniform(0.5, 4) + centre
+    return Ink([Mark(path, Tool(tint, 1.0, 0.5, 0.3), rng.uniform(0.5, 1.5), rng.uniform(0.05, 0.3))])

@@ -1,0 +1,78 @@
+"""The ways that people draw a dot, as strokes about the origin for a dot of radius 1."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.random import Generator
+
+from sprouts_scan.polyline import Points, rotation, smooth
+
+# A shape takes the pen's width in radii. The x axis runs along the line that the dot sits on.
+Shape = Callable[[Generator, float], list[Points]]
+
+
+def _wander(rng: Generator, count: int, sigma_points: float) -> Points:
+    noise = smooth(rng.normal(size=(count + 40, 2)), sigma_points)[20:-20]
+    return noise / max(noise.std(), 1e-6)
+
+
+def _coil(rng: Generator, turns: float, first: float, last: float, unsteady: float) -> Points:
+    count = int(28 * turns) + 4
+    angles = rng.uniform(0, 7) + np.linspace(0, 2 * np.pi * turns, count)
+    coil = np.column_stack([np.cos(angles), np.sin(angles)]) * np.linspace(first, last, count)[:, None]
+    return coil + unsteady * _wander(rng, count, 5)
+
+
+def _squashed(rng: Generator, points: Points, most: float) -> Points:
+    ratio = rng.uniform(1, most) ** 0.5
+    return (points * [ratio, 1 / ratio]) @ rotation(rng.uniform(0, np.pi))
+
+
+def filled(rng: Generator, width: float) -> list[Points]:
+    coil = _coil(rng, min(16, 2 + 2.2 / width), max(0.2, 1 - width / 2), 0.0, rng.uniform(0.01, 0.1))
+    return [_squashed(rng, coil, 1.4)]
+
+
+def scribble(rng: Generator, width: float) -> list[Points]:
+    coil = _coil(rng, rng.uniform(2.2, 5.5), 0.9, rng.uniform(0.1, 0.6), rng.uniform(0.06, 0.2))
+    return [_squashed(rng, coil, 1.5)]
+
+
+def oval(rng: Generator, width: float) -> list[Points]:
+    coil = _coil(rng, rng.uniform(2, 5), 0.9, rng.uniform(0.3, 0.8), rng.uniform(0.08, 0.22))
+    return [(coil * [1.1, rng.uniform(0.4, 0.7)]) @ rotation(rng.normal(0, 0.7))]
+
+
+def hatched(rng: Generator, width: float) -> list[Points]:
+    count = int(rng.integers(6, 15))
+    across = np.linspace(-0.85, 0.85, count)
+    zigzag = np.column_stack([across, np.sqrt(1 - across**2) * (-1) ** np.arange(count)])
+    rim = [_coil(rng, 1.1, 0.9, 0.9, 0.05)] if rng.random() < 0.4 else []
+    return [_squashed(rng, zigzag + rng.normal(0, 0.12, zigzag.shape), 1.6), *rim]
+
+
+def ring(rng: Generator, width: float) -> list[Points]:
+    turns = rng.choice([rng.uniform(0.88, 1.4), rng.uniform(1.4, 2.6)], p=[0.8, 0.2])
+    return [_squashed(rng, _coil(rng, turns, 1.0, rng.uniform(0.65, 1.0), rng.uniform(0.02, 0.08)), 1.6)]
+
+
+def tick(rng: Generator, width: float) -> list[Points]:
+    return [np.array([[0, -rng.uniform(0.8, 1.15)], [0, rng.uniform(0.8, 1.15)]]) @ rotation(rng.normal(0, 0.2))]
+
+
+def cross(rng: Generator, width: float) -> list[Points]:
+    bar = np.array([[-1.0, 0], [1.0, 0]])
+    return [bar @ rotation(side * np.pi / 4 + rng.normal(0, 0.15)) + rng.normal(0, 0.07, 2) for side in (-1, 1)]
+
+
+# With each shape, the range of radii in millimetres that hands give it.
+SHAPES: dict[str, tuple[Shape, tuple[float, float]]] = {
+    "filled": (filled, (0.9, 2.4)),
+    "slight": (filled, (0.55, 0.9)),
+    "scribble": (scribble, (1.2, 2.7)),
+    "oval": (oval, (1.5, 3.2)),
+    "hatched": (hatched, (1.1, 2.3)),
+    "ring": (ring, (1.4, 3.6)),
+    "tick": (tick, (1.5, 2.7)),
+    "cross": (cross, (1.6, 2.6)),
+}

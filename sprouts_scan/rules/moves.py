@@ -16,7 +16,7 @@ __all__ = [
     "locate",
     "play",
     "same_position",
-    "split_arcs",
+    "sides",
 ]
 
 
@@ -95,19 +95,26 @@ def play(position: Position, move: Move) -> Position:
         joined += _walk(region[there.boundary], there.step) + back
         replacement = ((joined, *others),)
     else:
-        left_arc, right_arc = split_arcs(region[here.boundary], here.step, there.step)
-        left = [other for other in others if any(dot in move.enclosed for dot, _ in other)]
-        right = [other for other in others if other not in left]
+        left_arc, right_arc = _split_arcs(region[here.boundary], here.step, there.step)
+        left, right = _share_out(others, move.enclosed)
         replacement = ((right_arc + back, *right), (left_arc + outward, *left))
     regions = position.regions[: here.region] + replacement + position.regions[here.region + 1 :]
     return Position(new + 1, (*position.edges, (a, new), (new, b)), regions)
 
 
-def split_arcs(boundary: Boundary, start_step: int, end_step: int) -> tuple[Boundary, Boundary]:
-    """The corners of a boundary that fall to the left and to the right of a curve between two of them."""
-    walk = _walk(boundary, start_step)
-    cut = (end_step - start_step) % len(boundary)
-    return walk[cut:], walk[:cut]
+def sides(position: Position, move: Move) -> tuple[frozenset[int], frozenset[int]] | None:
+    """The dots left and right of a move that cuts its region in two, without its ends; else None.
+
+    A dot on the cut boundary can be on both sides.
+    """
+    here, there = locate(position, move.start), locate(position, move.end)
+    if here.boundary != there.boundary:
+        return None
+    region = position.regions[here.region]
+    left_arc, right_arc = _split_arcs(region[here.boundary], here.step, there.step)
+    left, right = _share_out(_without(region, here.boundary), move.enclosed)
+    ends = {move.start.dot, move.end.dot}
+    return _dots_of([left_arc, *left]) - ends, _dots_of([right_arc, *right]) - ends
 
 
 def find_move(before: Position, after: Position) -> Move | None:
@@ -127,6 +134,18 @@ def find_move(before: Position, after: Position) -> Move | None:
             if same_position(play(before, move), after):
                 return move
     return None
+
+
+def _split_arcs(boundary: Boundary, start_step: int, end_step: int) -> tuple[Boundary, Boundary]:
+    """The corners of a boundary that fall to the left and to the right of a curve between two of them."""
+    walk = _walk(boundary, start_step)
+    cut = (end_step - start_step) % len(boundary)
+    return walk[cut:], walk[:cut]
+
+
+def _share_out(others: list[Boundary], enclosed: frozenset[int]) -> tuple[list[Boundary], list[Boundary]]:
+    left = [other for other in others if any(dot in enclosed for dot, _ in other)]
+    return left, [other for other in others if other not in left]
 
 
 def _walk(boundary: Boundary, step: int) -> Boundary:

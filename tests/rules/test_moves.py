@@ -2,7 +2,7 @@ from itertools import combinations, pairwise
 
 import pytest
 
-from sprouts_scan.rules.moves import Move, find_move, legal_moves, play, same_position
+from sprouts_scan.rules.moves import Move, find_move, legal_moves, play, same_position, sides
 from sprouts_scan.rules.position import Corner, Position
 from tests.rules.games import join, live_shape, random_game
 
@@ -58,3 +58,10 @@ def test_illegal_moves_are_refused():
         play(walled, Move(Corner(0, 0), Corner(0, 0)))
     with pytest.raises(ValueError, match="no corner"):
         play(walled, Move(Corner(0, None), Corner(1, None)))
+
+
+def test_sides_of_a_move():
+    line = join(Position.start(4), 0, 1)
+    assert sides(line, Move(Corner(0, 0), Corner(1, 3), frozenset({2}))) == ({2, 4}, {3, 4})
+    assert sides(line, Move(Corner(0, 0), Corner(0, 0))) == ({1, 4}, {2, 3})
+    assert sides(line, Move(Corner(0, 0), Corner(2, None))) is None

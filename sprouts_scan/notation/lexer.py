@@ -27,8 +27,8 @@ _MOVE = re.compile(
     rf"(?:{_GAP}\[([^][()]*)\]!*|(?!{_GAP}\[))"
 )
 _RESULT = re.compile(r"II?\b", re.IGNORECASE)
-_FILLER = re.compile(r"""(?:[\s,;."']|[0-9]+[.:)](?=\s*[0-9]+\s*\())*""")
-"""Punctuation between moves, and move numbers such as `3.`."""
+_FILLER = re.compile(r"""(?:(?m:^```[a-z]*$)|[\s,;."'`]|[0-9]+[.:)](?=\s*[0-9]+\s*\())*""")
+"""Punctuation between moves, a chat message's code fence, and move numbers such as `3.`."""
 _LIST_ITEM = re.compile(rf"({_NUMBER})(?:-({_NUMBER}))?")
 
 

@@ -7,7 +7,7 @@ _REPORT_EVERY_S = 0.1
 """Often enough for a progress display to look alive."""
 
 _BYTES_PER_ENTRY = 250
-"""One stored option or result with its strings, rounded up from the process size in long searches."""
+"""One stored option or result: twice the size measured on 12 dots, as larger games have longer texts."""
 
 _WIDEST_SHARE = 0.1
 """Of the memory, what one position's options may take: each level of the search holds such a list."""

@@ -64,7 +64,7 @@ def review(
         else:
             threw = True if after and winners[index] else None
         better = solver.winning_move(before) if threw else None
-        instead = _spell_out(before, better) if better else None
+        instead = spell_out(before, better) if better else None
         entries.append(
             ReviewedMove(before.moves_played + 1, played[index], before.dot_count, after, threw, instead)
         )
@@ -87,7 +87,8 @@ def _moves_between(positions: Sequence[Position]) -> list[Move]:
     return moves
 
 
-def _spell_out(position: Position, move: Move) -> WinningMove:
+def spell_out(position: Position, move: Move) -> WinningMove:
+    """A move with what a player must be told to draw it."""
     parted = sides(position, move)
     if parted is not None:
         smaller, larger = sorted((tuple(sorted(filter(position.lives, side))) for side in parted), key=len)

@@ -4,8 +4,9 @@ import pytest
 
 from sprouts_scan.errors import InputError
 from sprouts_scan.notation import parse_game
-from sprouts_scan.rules.moves import play
+from sprouts_scan.rules.moves import Move, corner_pairs, play
 from sprouts_scan.solver import describe, review
+from sprouts_scan.solver.reviewing import spell_out
 from tests.rules.games import random_game
 from tests.solver.brute_force import evaluate
 
@@ -77,3 +78,13 @@ def test_positions_that_are_no_game_are_refused():
         review(random_game(3, seed=0)[::2])
     with pytest.raises(InputError, match="no position"):
         review([])
+
+
+@pytest.mark.parametrize(
+    ("other", "sides"), [(6, {((5, a), (6, b)) for a in (0, 1) for b in (2, 3)}), (4, {()})]
+)
+def test_the_side_of_a_line_is_named_only_where_it_matters(other, sides):
+    # Two lines with a loop at one end: joined at their middles, the loops may face each other or not.
+    position = parse_game("5+ 1(6)2 3(7)4 1(8)1 3(9)3").positions[-1]
+    moves = [Move(*pair) for pair in corner_pairs(position, 5, other)]
+    assert {spell_out(position, move).clockwise_after for move in moves} == sides

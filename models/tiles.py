@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import Points, Vector, as_place, distances, heading, resample
+from sprouts_scan.polyline import Points, Vector, as_place, distances, heading
 from sprouts_scan.seeing.light import even_out
 from sprouts_scan.simulator import clutter, marks, writing
 from sprouts_scan.simulator.board import Board
@@ -16,7 +16,7 @@ from sprouts_scan.simulator.hand import Habits, Hand
 from sprouts_scan.simulator.marks import Ink, Tool
 from sprouts_scan.simulator.page import A4_MM, Page
 from sprouts_scan.simulator.play import play_out, starting_board
-from sprouts_scan.simulator.render import Exposure, Thing, hand_over, pencil_lying, photograph
+from sprouts_scan.simulator.render import Exposure, Thing, hand_over, outside_bar_mm, pencil_lying, photograph
 
 TILE_PX = 192
 TILES_PER_SHEET = 6
@@ -25,7 +25,7 @@ DOT_STYLES = {
     "hatched": 0.07, "tick": 0.11, "slight": 0.09, "cross": 0.03,
 }  # fmt: skip
 RULINGS = {"plain": 0.42, "lined": 0.2, "squared": 0.34, "dotted": 0.04}
-TABLES = {"plain": 0.15, "white": 0.3, "wood": 0.2, "speckled": 0.15, "checked": 0.2}
+TABLES = {"plain": 0.15, "white": 0.45, "wood": 0.13, "speckled": 0.1, "checked": 0.17}
 
 
 def random_board(rng: Generator) -> Board:
@@ -40,8 +40,11 @@ def sheet_tiles(rng: Generator, board: Board, other: Board) -> list[NDArray[np.u
     habits = _habits(rng)
     played = len(board.turns) if rng.random() < 0.65 else int(rng.integers(len(board.turns) + 1))
     ink = _game(rng, habits, board.moved(scale, offset).rewound(played))
-    if rng.random() < 0.5:
-        ink = _game(rng, replace(habits, letters=False), other.moved(scale, offset).rewound(3)).erased(rng) + ink
+    if rng.random() < 0.55:
+        ink = (
+            _game(rng, replace(habits, letters=False), other.moved(scale, offset).rewound(4)).erased(rng)
+            + ink
+        )
     ink += _clutter(rng, ink, habits.tools[int(rng.integers(2))])
     page = Page(
         _draw(rng, RULINGS),
@@ -61,7 +64,13 @@ def _tool(rng: Generator) -> Tool:
     kind = rng.random()
     if kind < 0.12:
         return replace(marks.pencil(rng), width_mm=rng.uniform(0.2, 0.35), pressure=rng.uniform(0.25, 0.5))
-    return marks.pencil(rng, faintest=0.35) if kind < 0.55 else marks.pen(rng) if kind < 0.85 else marks.marker(rng)
+    return (
+        marks.pencil(rng, faintest=0.35)
+        if kind < 0.55
+        else marks.pen(rng)
+        if kind < 0.85
+        else marks.marker(rng)
+    )
 
 
 def _habits(rng: Generator) -> Habits:
@@ -73,6 +82,7 @@ def _habits(rng: Generator) -> Habits:
         untidiness=rng.random() ** 0.6,
         letters=rng.random() < 0.35,
         marks_dead_dots=rng.random() < 0.07,
+        starting_tool=_tool(rng) if rng.random() < 0.2 else None,
     )
 
 
@@ -89,7 +99,9 @@ def _clutter(rng: Generator, game: Ink, tool: Tool) -> Ink:
     drawn: Points = np.vstack([centres, *(line[::8] for line in game.lines)])
 
     def spot(spread_mm: float) -> Vector:
-        return np.clip(drawn[rng.integers(len(drawn))] + rng.normal(0, spread_mm, 2), 25, np.array(A4_MM) - 25)
+        return np.clip(
+            drawn[rng.integers(len(drawn))] + rng.normal(0, spread_mm, 2), 25, np.array(A4_MM) - 25
+        )
 
     ink = Ink()
     for _ in range(rng.integers(0, 14)):
@@ -97,8 +109,8 @@ def _clutter(rng: Generator, game: Ink, tool: Tool) -> Ink:
     for _ in range(rng.choice([0, 0, 3, 8])):
         words = clutter.words(rng, spot(30), _tool(rng))
         if all(distances(drawn, mark.path[len(mark.path) // 2]).min() > 5 for mark in words.marks):
-            ink += words
-    for _ in range(rng.choice([0, 0, 1, 3])):
+            ink += words if rng.random() < 0.85 else words.erased(rng)
+    for _ in range(rng.choice([0, 1, 2, 4])):
         extra = (
             clutter.doodle(rng, spot(10), rng.uniform(12, 25), tool)
             if rng.random() < 0.7
@@ -114,13 +126,15 @@ def _clutter(rng: Generator, game: Ink, tool: Tool) -> Ink:
 def _subject(rng: Generator, ink: Ink) -> Vector:
     """Mostly dots, since they are rare and hard; sometimes the page's edge or any mark at all."""
     kind = rng.random()
-    if kind < 0.7:
+    if kind < 0.62:
         return ink.dots[rng.integers(len(ink.dots))][0]
-    if kind < 0.87:
+    if kind < 0.82:
         path = ink.marks[rng.integers(len(ink.marks))].path
         return path[rng.integers(len(path))]
-    edge = rng.random(2)
-    edge[rng.integers(2)] = rng.choice([0.03, 0.03, 1])
+    if kind < 0.88:
+        return np.array([16, A4_MM[1] / 2 + rng.choice([-40, 40, -120])])
+    edge = rng.random(2) if kind < 0.97 else rng.integers(2, size=2).astype(float)
+    edge[rng.integers(2)] = rng.choice([0.02, 1])
     return edge * A4_MM
 
 
@@ -128,7 +142,9 @@ def _tile(rng: Generator, page: Page, ink: Ink) -> NDArray[np.uint8]:
     px_per_mm = float(np.exp(np.clip(rng.normal(np.log(3.7), 0.38), np.log(1.7), np.log(8))))
     centre = _subject(rng, ink) + rng.uniform(-0.35, 0.35, 2) * TILE_PX / px_per_mm
     camera = look_at(rng, centre, px_per_mm, (TILE_PX, TILE_PX), tilt_deg=rng.uniform(0, 42))
-    if rng.random() < 0.12:
+    if rng.random() < 0.15:
+        camera = replace(camera, curl_mm=rng.uniform(1, 7))
+    if rng.random() < 0.09:
         page = replace(page, printed=_printed_words(rng, ink, centre))
     poor = rng.random() ** 2
     exposure = Exposure(
@@ -140,36 +156,50 @@ def _tile(rng: Generator, page: Page, ink: Ink) -> NDArray[np.uint8]:
         sharpening=rng.uniform(0, 1) * (rng.random() < 0.3),
         jpeg_quality=int(rng.integers(55, 100)),
     )
-    photo = photograph(rng, page, ink, camera, exposure, _things(rng, ink, centre))
-    return np.dstack([even_out(photo), *_targets(ink, camera)])
+    things = _things(rng, centre)
+    photo = photograph(rng, page, ink, camera, exposure, things)
+    targets = np.dstack(_targets(ink, camera))
+    for bar in (bar for thing in things for bar in thing.bars):
+        targets[outside_bar_mm(bar, camera.page_grid()) < 0] = 0
+    return np.dstack([even_out(photo), targets])
 
 
 def _printed_words(rng: Generator, ink: Ink, near_mm: Vector) -> NDArray[np.uint8]:
     px_per_mm = 5
     picture = np.full((int(A4_MM[1] * px_per_mm), int(A4_MM[0] * px_per_mm)), 255, np.uint8)
-    for _ in range(10):
-        text = "".join(rng.choice([*writing.GLYPHS, *"ospdgic0-:"], rng.choice([1, 1, 4, 9])))
-        corner = ((near_mm + rng.normal(0, 18, 2)) * px_per_mm).astype(int).tolist()
-        style = (cv2.FONT_HERSHEY_SIMPLEX, rng.uniform(0.5, 1.5), int(rng.integers(0, 120)), int(rng.integers(1, 3)))
-        cv2.putText(picture, text, corner, *style, cv2.LINE_AA)
-    cv2.polylines(picture, [(line * px_per_mm).astype(np.int32) for line in ink.lines], False, 255, 3 * px_per_mm)
+    size = rng.uniform(0.5, 1.2)
+    style = (cv2.FONT_HERSHEY_SIMPLEX, size, int(rng.integers(0, 120)), int(rng.integers(1, 3)), cv2.LINE_AA)
+    if rng.random() < 0.5:
+        side = heading(rng.uniform(0, 7))
+        texts = [
+            (
+                str(rng.choice([*"0123012ABCDEFGOQ"])),
+                centre + side * (radius + 1 + 2.6 * size) + [-1.8 * size, 2.2 * size],
+            )
+            for centre, radius in ink.dots
+        ]
+    else:
+        letters = [*writing.GLYPHS, *"ospdgic0-:"]
+        texts = [
+            ("".join(rng.choice(letters, rng.choice([1, 4, 9]))), near_mm + rng.normal(0, 18, 2))
+            for _ in range(8)
+        ]
+    for text, corner in texts:
+        cv2.putText(picture, text, (corner * px_per_mm).astype(int).tolist(), *style)
+    cv2.polylines(picture, [(line * px_per_mm).astype(np.int32) for line in ink.lines], False, 255, px_per_mm)
     for centre, radius in ink.dots:
-        cv2.circle(picture, (centre * px_per_mm).astype(int).tolist(), int((radius + 1) * px_per_mm), 255, -1)
+        cv2.circle(
+            picture, (centre * px_per_mm).astype(int).tolist(), int((radius + 0.5) * px_per_mm), 255, -1
+        )
     return picture
 
 
-def _things(rng: Generator, ink: Ink, near_mm: Vector) -> tuple[Thing, ...]:
-    """A pencil or a hand in view, as long as it hides nothing that the maps show."""
-    if rng.random() > 0.35:
-        return ()
+def _things(rng: Generator, near_mm: Vector) -> tuple[Thing, ...]:
     direction = heading(rng.uniform(0, 7))
-    place = near_mm + direction * rng.uniform(5, 30)
-    thing = pencil_lying(rng, place, direction) if rng.random() < 0.6 else hand_over(rng, place)
-    drawn = np.vstack([*(centre for centre, _ in ink.dots), *(line[::8] for line in ink.lines)])
-    for first, last, width in thing.bars:
-        if any(distances(drawn, point).min() < width / 2 + 3 for point in resample(np.array([first, last]), 4)[:20]):
-            return ()
-    return (thing,)
+    kind = rng.random()
+    if kind < 0.08:
+        return (pencil_lying(rng, near_mm + direction * rng.uniform(0, 15), direction),)
+    return (hand_over(rng, near_mm + direction * rng.uniform(10, 35)),) if kind < 0.11 else ()
 
 
 def _targets(ink: Ink, camera: Camera) -> list[NDArray[np.uint8]]:

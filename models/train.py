@@ -93,7 +93,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=Path(__file__).with_name("ink.onnx"))
     parser.add_argument("--cache", type=Path, default=Path("build/tiles"), help="where the tiles are kept")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--files", type=int, default=24, help="files of 960 tiles each")
+    parser.add_argument("--files", type=int, default=20, help="files of 960 tiles each")
     parser.add_argument("--steps", type=int, default=28000)
     parser.add_argument("--threads", type=int, default=1)
     args = parser.parse_args()

@@ -1,1 +1,61 @@
-"""A referee for the pencil game Sprouts that works from phone photos."""
+"""A referee for the pencil game Sprouts that works from phone photos.
+
+The names in `__all__` are the public interface. Submodules are internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sprouts_scan.drawing import Answer, Dot, Drawing, Line, Question
+    from sprouts_scan.errors import InputError
+    from sprouts_scan.judging.overruling import TracedMove
+    from sprouts_scan.judging.referee import Referee
+    from sprouts_scan.judging.scanning import scan
+    from sprouts_scan.photo import Photo
+    from sprouts_scan.pictures.annotation import annotate
+    from sprouts_scan.rules.position import Player
+    from sprouts_scan.ruling import Finding, Move, Result, Ruling, Scan, ScannedGame, State, Verdict
+
+__all__ = [
+    "Answer",
+    "Dot",
+    "Drawing",
+    "Finding",
+    "InputError",
+    "Line",
+    "Move",
+    "Photo",
+    "Player",
+    "Question",
+    "Referee",
+    "Result",
+    "Ruling",
+    "Scan",
+    "ScannedGame",
+    "State",
+    "TracedMove",
+    "Verdict",
+    "annotate",
+    "scan",
+]
+
+# Loaded on first use: the image libraries take a second to import, and the rules need none of them.
+_HOMES = {
+    "drawing": ("Answer", "Dot", "Drawing", "Line", "Question"),
+    "errors": ("InputError",),
+    "judging.overruling": ("TracedMove",),
+    "judging.referee": ("Referee",),
+    "judging.scanning": ("scan",),
+    "photo": ("Photo",),
+    "pictures.annotation": ("annotate",),
+    "rules.position": ("Player",),
+    "ruling": ("Finding", "Move", "Result", "Ruling", "Scan", "ScannedGame", "State", "Verdict"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -30,3 +30,10 @@ def even_out(picture: Image) -> Image:
     paper = cv2.resize(paper_colour(picture), picture.shape[1::-1], interpolation=cv2.INTER_LINEAR)
     floor = (DARK_FLOOR,) * 3
     return cv2.divide(cv2.add(picture, floor), cv2.add(paper, floor), scale=PAPER_LEVEL)
+
+
+def dark_on_light(picture: Image) -> Image:
+    """A blackboard or a tablet as if it were paper. Any bright colour becomes dark ink with a tint."""
+    blue, green, red = cv2.split(picture)
+    brightest = cv2.cvtColor(cv2.max(cv2.max(blue, green), red), cv2.COLOR_GRAY2BGR)
+    return cv2.addWeighted(brightest, -0.8, picture, -0.2, 255)

@@ -37,7 +37,9 @@ class Camera:
         return local_scale(self.homography, place_mm)
 
     def _curl(self, points_mm: NDArray) -> NDArray:
-        return self.curl_mm * np.sin(points_mm[..., ::-1] * (2 * np.pi / CURL_WAVELENGTH_MM) + self.curl_phase)
+        return self.curl_mm * np.sin(
+            points_mm[..., ::-1] * (2 * np.pi / CURL_WAVELENGTH_MM) + self.curl_phase
+        )
 
 
 def look_at(
@@ -60,7 +62,9 @@ def frame(
 ) -> Camera:
     """A view in which the subject takes up this share of the photo."""
     centre = (subject_mm.min(0) + subject_mm.max(0)) / 2
-    trial = look_at(rng, centre + 4 * heading(rng.uniform(0, 7)), max(size_px) / 350, size_px, tilt_deg=tilt_deg)
+    trial = look_at(
+        rng, centre + 4 * heading(rng.uniform(0, 7)), max(size_px) / 350, size_px, tilt_deg=tilt_deg
+    )
     middle = np.array(size_px) / 2
     zoom = fill / np.abs((trial.to_photo(subject_mm) - middle) / middle).max()
     zooming = np.array([[zoom, 0, middle[0] * (1 - zoom)], [0, zoom, middle[1] * (1 - zoom)], [0, 0, 1]])

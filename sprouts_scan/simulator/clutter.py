@@ -33,7 +33,12 @@ def close_lines(rng: Generator, centre: Vector, tool: Tool) -> Ink:
     offset = np.zeros_like(along)
     strokes = []
     for _ in range(rng.integers(2, 5)):
-        offset = offset + tool.width_mm + rng.uniform(0.15, 1.2) + rng.uniform(0, 0.012) * (along - rng.normal(0, 8)) ** 2
+        offset = (
+            offset
+            + tool.width_mm
+            + rng.uniform(0.15, 1.2)
+            + rng.uniform(0, 0.012) * (along - rng.normal(0, 8)) ** 2
+        )
         strokes.append(np.column_stack([along, offset + bend * along**2]) @ turned + centre)
     return Ink([Mark(stroke, tool) for stroke in strokes], strokes)
 

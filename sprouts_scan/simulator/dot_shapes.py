@@ -52,17 +52,25 @@ def hatched(rng: Generator, width: float) -> list[Points]:
 
 
 def ring(rng: Generator, width: float) -> list[Points]:
-    turns = rng.choice([rng.uniform(0.88, 1.4), rng.uniform(1.4, 2.6)], p=[0.8, 0.2])
-    return [_squashed(rng, _coil(rng, turns, 1.0, rng.uniform(0.65, 1.0), rng.uniform(0.02, 0.08)), 1.6)]
+    turns = rng.choice([rng.uniform(0.82, 1.4), rng.uniform(1.4, 2.6)], p=[0.8, 0.2])
+    coil = _coil(rng, turns, 1.0, rng.uniform(0.6, 1.05), rng.uniform(0.02, 0.11))
+    if rng.random() < 0.25:
+        # The pen lands or leaves with a flick.
+        coil = np.vstack([coil[0] + (coil[0] - coil[1]) * rng.uniform(1, 4) + rng.normal(0, 0.25, 2), coil])
+    return [_squashed(rng, coil, 1.8)]
 
 
 def tick(rng: Generator, width: float) -> list[Points]:
-    return [np.array([[0, -rng.uniform(0.8, 1.15)], [0, rng.uniform(0.8, 1.15)]]) @ rotation(rng.normal(0, 0.2))]
+    return [
+        np.array([[0, -rng.uniform(0.8, 1.15)], [0, rng.uniform(0.8, 1.15)]]) @ rotation(rng.normal(0, 0.2))
+    ]
 
 
 def cross(rng: Generator, width: float) -> list[Points]:
     bar = np.array([[-1.0, 0], [1.0, 0]])
-    return [bar @ rotation(side * np.pi / 4 + rng.normal(0, 0.15)) + rng.normal(0, 0.07, 2) for side in (-1, 1)]
+    return [
+        bar @ rotation(side * np.pi / 4 + rng.normal(0, 0.15)) + rng.normal(0, 0.07, 2) for side in (-1, 1)
+    ]
 
 
 # With each shape, the range of radii in millimetres that hands give it.

@@ -35,6 +35,7 @@ class Habits:
     untidiness: float = 0.3
     letters: bool = False
     marks_dead_dots: bool = False
+    starting_tool: Tool | None = None
 
 
 class Hand:
@@ -51,7 +52,9 @@ class Hand:
         style = "filled" if style in ("tick", "slight") else style
         ink = Ink()
         for number, place in enumerate(self.finished.starting_dots):
-            ink += self._dot(place, self.rng.uniform(0, 7), style, self.habits.tools[0])
+            ink += self._dot(
+                place, self.rng.uniform(0, 7), style, self.habits.starting_tool or self.habits.tools[0]
+            )
             ink += self._letter(number, place, self.habits.tools[0])
         return ink
 
@@ -61,7 +64,9 @@ class Hand:
         tool = self.habits.tools[player]
         pressed = replace(
             tool,
-            pressure=min(1.0, tool.pressure * rng.uniform(1 - 1.1 * tool.grain * self.habits.untidiness, 1.1)),
+            pressure=min(
+                1.0, tool.pressure * rng.uniform(1 - 1.1 * tool.grain * self.habits.untidiness, 1.1)
+            ),
             width_mm=tool.width_mm * rng.uniform(0.75, 1.2),
         )
         path = self._wobbled(resample(turn.path, STEP_MM), turn)
@@ -72,7 +77,9 @@ class Hand:
         for place in turn.new_dots:
             across = normals(turn.path)[distances(turn.path, place).argmin()]
             along = float(np.arctan2(-across[0], across[1]))
-            ink += self._dot(place, along, self.habits.dot_styles[player], rng.choice([tool, pressed]))  # type: ignore[arg-type]
+            ink += self._dot(
+                place, along, self.habits.dot_styles[player], tool if rng.random() < 0.5 else pressed
+            )
             ink += self._letter(len(board.dots), place, tool)
         if self.habits.marks_dead_dots:
             degrees = board.after(turn).degrees()
@@ -97,7 +104,9 @@ class Hand:
     def _dot(self, place: Vector, along_rad: float, style: str, tool: Tool) -> Ink:
         rng, untidy = self.rng, self.habits.untidiness
         shape, (least, most) = dot_shapes.SHAPES[style]
-        radius = (least + self.habits.dot_size * (most - least)) * np.exp(rng.normal(0, 0.1 + 0.12 * untidy))
+        radius = (least + self.habits.dot_size * (most - least)) * np.exp(
+            rng.normal(0, 0.1 + (0.25 if style == "ring" else 0.12) * untidy)
+        )
         radius = max(min(radius, self._free_radius_mm(place)), 1.2 * tool.width_mm)
         if style in ("ring", "tick", "cross"):
             radius = max(radius, 2.2 * tool.width_mm)
@@ -156,8 +165,8 @@ class Hand:
         short_mm = radius * rng.uniform(0, 1.05)
         if "ring" in self.habits.dot_styles and rng.random() < 0.7:
             short_mm = radius * rng.uniform(0.85, 1.1)
-        if self._chance(0.25):
-            short_mm = radius + rng.uniform(0.2, 2.2)
+        if self._chance(0.45 if "ring" in self.habits.dot_styles else 0.25):
+            short_mm = radius + rng.uniform(0.2, 2.6)
         return path[min(int(short_mm / STEP_MM), len(path) // 6) :]
 
     def _hugging(self, board: Board, path: Points, radius_mm: float) -> Points | None:
@@ -167,10 +176,16 @@ class Hand:
             line = resample(old.path, STEP_MM)
             at = int(distances(line, path[0]).argmin())
             for branch in (line[at:], line[at::-1]):
-                fits = len(branch) > 2 * count and len(path) > 4 * count and np.allclose(branch[0], path[0], atol=0.3)
+                fits = (
+                    len(branch) > 2 * count
+                    and len(path) > 4 * count
+                    and np.allclose(branch[0], path[0], atol=0.3)
+                )
                 if fits and angle_between_deg(branch[count] - path[0], path[count] - path[0]) < 60:
                     own = np.clip((np.arange(count) - 0.6 * shared) / (count - 0.6 * shared), 0, 1)[:, None]
-                    return smooth(np.vstack([branch[:count] * (1 - own) + path[:count] * own, path[count:]]), 3)
+                    return smooth(
+                        np.vstack([branch[:count] * (1 - own) + path[:count] * own, path[count:]]), 3
+                    )
         return None
 
     def _strokes(self, path: Points) -> list[Points]:
@@ -180,4 +195,4 @@ class Hand:
         cut = int(self.rng.integers(40, len(path) - 40))
         second = path[cut + int(self.rng.integers(-14, 6)) :]
         fade = np.exp(-np.arange(len(second)) / 16)[:, None]
-        return [path[:cut], second + fade * normals(second)[0] * self.rng.normal(0, 0.3)]
+        return [path[:cut], second + fade * normals(second)[0] * self.rng.normal(0, 0.35)]

@@ -41,8 +41,14 @@ class Ink:
         return Ink(self.marks + other.marks, self.lines + other.lines, self.dots + other.dots)
 
     def erased(self, rng: Generator) -> "Ink":
-        left, smear_mm = rng.uniform(0.07, 0.3), rng.uniform(0.25, 0.65)
-        return Ink([replace(mark, smear_mm=smear_mm, left=left) for mark in self.marks])
+        left, smear_mm = rng.uniform(0.08, 0.33), rng.uniform(0.18, 0.6)
+        greyed, grain = rng.random(), rng.uniform(0, 0.5) ** 2
+
+        def rubbed(tool: Tool) -> Tool:
+            blue, green, red = (part + greyed * (sum(tool.tint) / 3 - part) for part in tool.tint)
+            return replace(tool, tint=(blue, green, red), grain=grain)
+
+        return Ink([Mark(mark.path, rubbed(mark.tool), smear_mm, left) for mark in self.marks])
 
 
 PEN_TINTS: tuple[Colour, ...] = (
@@ -59,7 +65,7 @@ PEN_TINTS: tuple[Colour, ...] = (
 def pencil(rng: Generator, *, faintest: float = 0.45) -> Tool:
     grey = rng.uniform(0.12, 0.3)
     tint = (grey * rng.uniform(0.85, 1.1), grey, grey * rng.uniform(0.95, 1.1))
-    return Tool(tint, rng.uniform(0.3, 0.65), rng.uniform(faintest, 1.0), rng.uniform(0.1, 0.5))
+    return Tool(tint, rng.uniform(0.3, 0.65), rng.uniform(faintest, 1.0), rng.uniform(0.1, 0.58))
 
 
 def pen(rng: Generator) -> Tool:

@@ -19,6 +19,7 @@ class Page:
     """`ruling` is plain, lined, squared or dotted; `table` is plain, white, wood, speckled or checked.
 
     `printed` is a grey picture of anything printed on the page, stretched to cover it.
+    With a `texture_seed` of its own, the page looks the same from any distance.
     """
 
     ruling: str = "plain"
@@ -27,6 +28,7 @@ class Page:
     punched: bool = False
     folded: bool = False
     seed: int = 0
+    texture_seed: int | None = None
     size_mm: tuple[float, float] = A4_MM
     printed: NDArray[np.uint8] | None = None
 
@@ -41,12 +43,13 @@ def noise_field(rng: Generator, shape: tuple[int, ...], cell_px: float) -> NDArr
 def reflectance(page: Page, grid_mm: NDArray[np.float32], px_per_mm: float) -> NDArray[np.float32]:
     """The bare page on its table, for pixels at these places on the page."""
     rng = np.random.default_rng(page.seed)
+    fine = rng if page.texture_seed is None else np.random.default_rng(page.texture_seed)
     x, y = np.ascontiguousarray(grid_mm[..., 0]), np.ascontiguousarray(grid_mm[..., 1])
     width, height = page.size_mm
     inside_mm = np.minimum(np.minimum(x, width - x), np.minimum(y, height - y))
     tone = (0.9 - rng.uniform(0, 1) ** 3 * np.array([0.2, 0.05, 0.02])).astype(np.float32)
-    shade = 1 + rng.uniform(0, 0.012) * noise_field(rng, x.shape, 3 * px_per_mm)
-    shade += rng.uniform(0, 0.016) * noise_field(rng, x.shape, 0.4 * px_per_mm)
+    shade = 1 + rng.uniform(0, 0.012) * noise_field(fine, x.shape, 3 * px_per_mm)
+    shade += rng.uniform(0, 0.016) * noise_field(fine, x.shape, 0.4 * px_per_mm)
     if page.folded:
         shade *= _fold(rng, y - height * rng.uniform(0.3, 0.6), px_per_mm)
     if page.printed is not None:
@@ -56,13 +59,13 @@ def reflectance(page: Page, grid_mm: NDArray[np.float32], px_per_mm: float) -> N
         inside_mm = np.minimum(inside_mm, hole_mm)
     paper = shade[..., None] * tone
     if page.ruling != "plain":
-        paper *= _ruling(rng, page, x, y, px_per_mm)
+        paper *= _ruling(rng, fine, page, x, y, px_per_mm)
     if inside_mm.min() > 1:
         return paper
-    under = _table(rng, page.table, x, y, px_per_mm)
+    under = _table(rng, fine, page.table, x, y, px_per_mm)
     facing = 0.5 + 0.5 * np.tanh(cv2.Sobel(inside_mm, -1, 1, 0) * (px_per_mm / 4))
-    edge_shadow = rng.uniform(0.1, 0.6) * np.exp(np.minimum(inside_mm, 0) / rng.uniform(0.3, 2.5))
-    under *= (1 - edge_shadow * (0.3 + 0.7 * facing))[..., None]
+    edge_shadow = rng.uniform(0.1, 0.75) * np.exp(np.minimum(inside_mm, 0) / np.exp(rng.uniform(-1.4, 1.2)))
+    under *= (1 - edge_shadow * (1 - rng.random() * facing))[..., None]
     on_paper = np.clip(inside_mm * px_per_mm + 0.5, 0, 1)[..., None]
     return paper * on_paper + under * (1 - on_paper)
 
@@ -81,35 +84,46 @@ def _printing(page: Page, x: NDArray, y: NDArray, px_per_mm: float) -> NDArray:
     size = [max(2, round(side * px_per_mm * 1.3)) for side in page.size_mm]
     picture = cv2.resize(page.printed, size, interpolation=cv2.INTER_AREA)
     columns, rows = x * (size[0] / page.size_mm[0]) - 0.5, y * (size[1] / page.size_mm[1]) - 0.5
-    return 0.1 + 0.9 / 255 * cv2.remap(picture, columns, rows, cv2.INTER_LINEAR, borderValue=255).astype(np.float32)
+    return 0.1 + 0.9 / 255 * cv2.remap(picture, columns, rows, cv2.INTER_LINEAR, borderValue=255).astype(
+        np.float32
+    )
 
 
-def _ruling(rng: Generator, page: Page, x: NDArray, y: NDArray, px_per_mm: float) -> NDArray:
+def _ruling(rng: Generator, fine: Generator, page: Page, x: NDArray, y: NDArray, px_per_mm: float) -> NDArray:
     pitch = rng.uniform(6, 9.5) if page.ruling == "lined" else float(rng.choice([4, 5, 5, 5, 7]))
     width = rng.uniform(0.15, 0.38) * (1.8 if page.ruling == "dotted" else 1)
     rows, columns = (_line(axis % pitch - pitch / 2, width, px_per_mm) for axis in (y, x))
     cover = {"lined": rows, "squared": np.maximum(rows, columns), "dotted": rows * columns}[page.ruling]
-    cover = cover * (page.ruling_strength * (1 + rng.uniform(0, 0.15) * noise_field(rng, x.shape, px_per_mm)))
+    if rng.random() < 0.5:
+        # A pad leaves its head blank.
+        cover = cover * (y > pitch * rng.integers(2, 5))
+    cover = cover * (
+        page.ruling_strength * (1 + rng.uniform(0, 0.15) * noise_field(fine, x.shape, px_per_mm))
+    )
     ruled = 1 - cover[..., None] * (1 - np.array(RULING_TINTS[rng.integers(len(RULING_TINTS))], np.float32))
     if page.ruling != "dotted" and rng.random() < 0.6:
-        margin = _line(x - rng.uniform(20, 35), width * rng.uniform(1, 1.5), px_per_mm)
+        doubled_mm = np.abs(x - rng.uniform(20, 35)) - rng.choice([0, 0, 0.8])
+        margin = _line(doubled_mm, width * rng.uniform(1, 1.5), px_per_mm)
         ruled *= 1 - margin[..., None] * np.array([0.7, 0.75, 0.1], np.float32) * page.ruling_strength
     return ruled
 
 
-def _table(rng: Generator, kind: str, x: NDArray, y: NDArray, px_per_mm: float) -> NDArray:
+def _table(rng: Generator, fine: Generator, kind: str, x: NDArray, y: NDArray, px_per_mm: float) -> NDArray:
     along: Vector = heading(rng.uniform(0, 7))
     u, v = x * float(along[0]) + y * float(along[1]), y * float(along[0]) - x * float(along[1])
     colour = rng.uniform(0.05, 0.6) * rng.uniform(0.6, 1.2, 3)
     if kind == "checked":
         pitch, dye = rng.uniform(8, 25), rng.permutation([0.25, rng.uniform(0.25, 0.8), 0.8])
-        dyed = sum(np.clip(np.sin(axis * (np.pi / pitch)) * pitch * px_per_mm / 4, -0.5, 0.5) + 0.5 for axis in (u, v))
+        dyed = sum(
+            np.clip(np.sin(axis * (np.pi / pitch)) * pitch * px_per_mm / 4, -0.5, 0.5) + 0.5
+            for axis in (u, v)
+        )
         return 0.8 * (1 - np.asarray(dyed)[..., None] / 2 * (1 - dye**2).astype(np.float32))
-    texture = 1 + 0.02 * noise_field(rng, x.shape, 2 * px_per_mm)
+    texture = 1 + 0.02 * noise_field(fine, x.shape, 2 * px_per_mm)
     if kind == "white":
-        colour = rng.uniform(0.7, 0.92) * rng.uniform(0.93, 1.03, 3)
+        colour = rng.uniform(0.72, 0.95) * rng.uniform(0.95, 1.02, 3)
     elif kind == "speckled":
-        texture += rng.uniform(0.1, 0.35) * noise_field(rng, x.shape, rng.uniform(0.4, 2.5) * px_per_mm)
+        texture += rng.uniform(0.1, 0.35) * noise_field(fine, x.shape, rng.uniform(0.4, 2.5) * px_per_mm)
     elif kind == "wood":
         colour = rng.uniform(0.3, 0.8) * np.array([rng.uniform(0.2, 0.5), rng.uniform(0.45, 0.7), 1])
         fibres = rng.standard_normal((256, 64), np.float32)

@@ -156,7 +156,9 @@ def _open(path: Points, clearance_mm: float) -> bool:
         steps = np.minimum(steps, len(points) - 1 - steps)
         if shapely.Polygon(points).buffer(-clearance_mm - 2).is_empty:
             return False
-    return bool(shapely.LineString(path[1:]).is_simple and (apart >= np.minimum(0.6 * steps, clearance_mm)).all())
+    return bool(
+        shapely.LineString(path[1:]).is_simple and (apart >= np.minimum(0.6 * steps, clearance_mm)).all()
+    )
 
 
 def _dot_place(rng: Generator, path: Points, room: NDArray) -> Vector:

@@ -63,11 +63,18 @@ def photograph(
     return cv2.imdecode(encoded, cv2.IMREAD_COLOR)
 
 
+def outside_bar_mm(bar: tuple[Vector, Vector, float], grid_mm: NDArray) -> NDArray:
+    """For each pixel, how far it lies outside one bar of a thing."""
+    first, last, width_mm = bar
+    x, y = grid_mm[..., 0] - float(first[0]), grid_mm[..., 1] - float(first[1])
+    dx, dy = (last - first).tolist()
+    along = np.clip((x * dx + y * dy) / (dx * dx + dy * dy), 0, 1)
+    return np.sqrt((x - along * dx) ** 2 + (y - along * dy) ** 2) - width_mm / 2
+
+
 def _lay_thing(picture: NDArray, thing: Thing, grid_mm: NDArray, px_per_mm: float) -> None:
-    for first, last, width_mm in thing.bars:
-        offset, span = grid_mm - first.astype(np.float32), (last - first).astype(np.float32)
-        nearest = np.clip(offset @ span / (span @ span), 0, 1)[..., None] * span
-        out_mm = np.linalg.norm(offset - nearest, axis=2) - width_mm / 2
+    for bar in thing.bars:
+        out_mm, width_mm = outside_bar_mm(bar, grid_mm), bar[2]
         picture *= (1 - 0.3 * np.exp(-np.maximum(out_mm, 0) / 1.5))[..., None]
         cover = np.clip(0.5 - out_mm * px_per_mm, 0, 1)[..., None]
         rounded = 0.65 + 0.35 * np.sqrt(np.clip(-2 * out_mm / width_mm, 0, 1))
@@ -82,7 +89,10 @@ def _light(rng: Generator, shape: tuple[int, ...], exposure: Exposure, px_per_mm
         return light[..., None] * colour
     y, x = np.ogrid[: shape[0], : shape[1]]
     (cx, cy), (ux, uy) = rng.uniform(0.2, 0.8, 2) * [shape[1], shape[0]], heading(rng.uniform(0, 7))
-    u, v = ((x - cx) * ux + (y - cy) * uy).astype(np.float32), ((y - cy) * ux - (x - cx) * uy).astype(np.float32)
+    u, v = (
+        ((x - cx) * ux + (y - cy) * uy).astype(np.float32),
+        ((y - cy) * ux - (x - cx) * uy).astype(np.float32),
+    )
     depth_px = np.minimum(u, rng.uniform(15, 50) * px_per_mm - np.abs(v - rng.normal(0, 20) * px_per_mm))
     shaded = 0.5 + 0.5 * np.tanh(depth_px / (px_per_mm * np.exp(rng.uniform(-1, 2))))
     lost = (exposure.shadow * np.array([rng.uniform(0.85, 1), 1, 1.02])).astype(np.float32)

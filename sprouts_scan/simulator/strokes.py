@@ -28,7 +28,7 @@ def lay_ink(rng: Generator, picture: NDArray[np.float32], marks: list[Mark], cam
             continue
         px_per_mm = camera.px_per_mm(mark.path[0])
         if tooth is None:
-            cell_px = px_per_mm * rng.uniform(0.15, 0.45)
+            cell_px = px_per_mm * rng.uniform(0.15, 0.55)
             tooth = noise_field(rng, picture.shape, cell_px) * min(1.0, cell_px) ** 0.5
         path = resample(path, SAMPLE_STEP_PX)
         weights = _pressure(rng, len(path), px_per_mm, mark.tool.grain)
@@ -76,7 +76,15 @@ def _coverage(
     cells = np.floor(path - low).astype(int)
     fx, fy = (path - low - cells).T
     index = cells[:, 1] * width + cells[:, 0]
-    shares = np.concatenate([(1 - fx) * (1 - fy), fx * (1 - fy), (1 - fx) * fy, fx * fy]) * np.tile(weights, 4)
-    trace = np.bincount(np.concatenate([index, index + 1, index + width, index + width + 1]), shares, width * height)
-    cover = cv2.filter2D(trace.reshape(height, width).astype(np.float32), -1, nib, borderType=cv2.BORDER_CONSTANT)
-    return np.s_[top:bottom, left:right], cover[top - low[1] : bottom - low[1], left - low[0] : right - low[0]]
+    shares = np.concatenate([(1 - fx) * (1 - fy), fx * (1 - fy), (1 - fx) * fy, fx * fy]) * np.tile(
+        weights, 4
+    )
+    trace = np.bincount(
+        np.concatenate([index, index + 1, index + width, index + width + 1]), shares, width * height
+    )
+    cover = cv2.filter2D(
+        trace.reshape(height, width).astype(np.float32), -1, nib, borderType=cv2.BORDER_CONSTANT
+    )
+    return np.s_[top:bottom, left:right], cover[
+        top - low[1] : bottom - low[1], left - low[0] : right - low[0]
+    ]

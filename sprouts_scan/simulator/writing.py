@@ -75,5 +75,7 @@ def cursive(rng: Generator, centre: Vector, height_mm: float, angle_rad: float, 
     phase = np.linspace(0, 2 * np.pi * letters, 24 * letters)
     tall = np.repeat(rng.choice([0.25, 0.3, 0.35, 0.65], letters), 24)
     looped = np.repeat(rng.uniform(-0.2, 0.25, letters), 24)
-    path: Points = np.column_stack([(phase - phase.mean()) / 12 + looped * np.sin(phase), tall * (np.cos(phase) - 1)])
+    path: Points = np.column_stack(
+        [(phase - phase.mean()) / 12 + looped * np.sin(phase), tall * (np.cos(phase) - 1)]
+    )
     return Ink([Mark(smooth(path, 1) * height_mm @ rotation(angle_rad) + centre, tool)])

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import count, islice, pairwise, product
-from string import ascii_uppercase
+from itertools import pairwise
 
 from sprouts_scan.errors import InputError
+from sprouts_scan.rules.labels import label_of
 from sprouts_scan.rules.moves import Move, corner_pairs, find_move, locate, play, sides
 from sprouts_scan.rules.position import Corner, Player, Position
 from sprouts_scan.solver.lands import lands_of
@@ -69,7 +69,7 @@ def review(
             ReviewedMove(before.moves_played + 1, played[index], before.dot_count, after, threw, instead)
         )
         report()
-    names = tuple(labels or _letters(last.dot_count))
+    names = tuple(labels or map(label_of, range(last.dot_count)))
     return Review(last.to_move, winners[0], tuple(entries[::-1]), last.is_over, misere, reconstructed, names)
 
 
@@ -107,8 +107,3 @@ def spell_out(position: Position, move: Move) -> WinningMove:
 def _dot_before(position: Position, corner: Corner) -> int:
     place = locate(position, corner)
     return position.regions[place.region][place.boundary][place.step - 1].dot
-
-
-def _letters(dots: int) -> list[str]:
-    words = ("".join(word) for size in count(1) for word in product(ascii_uppercase, repeat=size))
-    return list(islice(words, dots))

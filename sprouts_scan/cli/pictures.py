@@ -1,0 +1,46 @@
+"""Writes the pictures that --annotate and --stages ask for."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sprouts_scan.files import write_atomically
+
+if TYPE_CHECKING:
+    from sprouts_scan.photo import Photo
+    from sprouts_scan.ruling import Ruling, Scan
+    from sprouts_scan.seeing.look import Box
+
+
+class PictureWriter:
+    """Names pictures after their photos, and never two alike."""
+
+    def __init__(self, annotate: Path | None, stages: Path | None) -> None:
+        self.annotate, self.stages = annotate, stages
+        self._used: set[str] = set()
+
+    def write(self, photo: Photo, ruling: Ruling | Scan, crop: Box | None) -> None:
+        stem = self._fresh(Path(photo.name).stem)
+        if self.annotate:
+            from sprouts_scan.pictures.annotation import annotate
+
+            write_atomically(self.annotate / f"{stem}.annotated.jpg", annotate(photo, ruling))
+        if self.stages:
+            import cv2
+
+            from sprouts_scan.judging.options import crop_within
+            from sprouts_scan.pictures.stages import stage_pictures
+
+            for name, picture in stage_pictures(photo, crop_within(crop, photo.size)).items():
+                write_atomically(
+                    self.stages / f"{stem}.{name}.png", cv2.imencode(".png", picture)[1].tobytes()
+                )
+
+    def _fresh(self, stem: str) -> str:
+        name, copy = stem, 1
+        while name.casefold() in self._used:
+            copy += 1
+            name = f"{stem}-{copy}"
+        self._used.add(name.casefold())
+        return name

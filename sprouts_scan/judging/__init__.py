@@ -1,0 +1,1 @@
+"""Where seeing meets the rules: readings are weighed, and rulings made."""

@@ -1,0 +1,121 @@
+"""Reasons to hold back a ruling that lie in the photo and not in any one choice of the reading."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sprouts_scan.drawing import Question
+from sprouts_scan.judging.findings import Doubt, Reason
+from sprouts_scan.judging.weighing import Outcome
+from sprouts_scan.polyline import Vector, as_place, distances, local_scale
+from sprouts_scan.rules.sketch import Meeting, Sketch
+from sprouts_scan.rules.violations import Foul, Violation
+from sprouts_scan.seeing import conditions as seen
+from sprouts_scan.seeing.conditions import Conditions
+from sprouts_scan.seeing.look import Look
+
+# Ink that fades into paper over more than this share of a dot's radius is too soft to show small dots
+# and near touches, unless the edge is as sharp as the view's own pixels allow.
+BLURRED_SHARE = 0.85
+SHARP_EDGE_PX = 4.2
+# Dots smaller than this, in the photo's own pixels, cannot be told from a thick place in a line.
+MIN_DOT_RADIUS_PX = 2.0
+# A line that takes less of the light than this may fade out altogether, so its end proves nothing.
+CLEAR_LINE_CONTRAST = 0.15
+# Lines this dark and dots this large, in the view, are not missed.
+BOLD_LINE_CONTRAST = 0.2
+BOLD_DOT_RADIUS_PX = 4.5
+# When a game's typical line is fainter than this, a whole move could go unseen.
+MIN_GAME_CONTRAST = 0.07
+# A loose end within this many dot widths of other ink may have been meant to reach it.
+LOOSE_END_ROOM_WIDTHS = 1.5
+# More separate faults than this are a misreading or no game, sooner than that many fouls.
+MAX_FOULS = 2
+
+
+def why_nothing(look: Look, otherwise: Reason) -> Doubt:
+    """The likeliest reason that the game could not be found in this photo."""
+    if seen.too_dark(look):
+        return Doubt(Reason.TOO_DARK)
+    return Doubt(Reason.BLURRED if seen.out_of_focus(look) else otherwise)
+
+
+def photo_doubt(conditions: Conditions, sketch: Sketch, dot_width_px: float) -> Doubt | None:
+    """Whether the photo is too poor for any ruling on this game."""
+    if not len(sketch.places):
+        return None
+    radius = float(np.median(sketch.radii))
+    ink = np.vstack([sketch.places, *(stroke.path for stroke in sketch.strokes)])
+    if conditions.too_dark:
+        return Doubt(Reason.TOO_DARK)
+    if conditions.edge_width_px(ink, 1.2 * radius + 2) > max(SHARP_EDGE_PX, BLURRED_SHARE * radius):
+        return Doubt(Reason.BLURRED)
+    if (cover := conditions.cover_over(ink, dot_width_px)) is not None:
+        return Doubt(Reason.COVERED, as_place(cover))
+    if radius * local_scale(conditions.look.to_photo, sketch.places[0]) < MIN_DOT_RADIUS_PX:
+        return Doubt(Reason.TOO_SMALL)
+    contrasts = [conditions.contrast_along(stroke.path) for stroke in sketch.strokes]
+    if contrasts and np.median(contrasts) < MIN_GAME_CONTRAST:
+        faintest = sketch.strokes[int(np.argmin(contrasts))].path
+        return Doubt(Reason.FAINT_LINE, as_place(faintest[len(faintest) // 2]))
+    return None
+
+
+def all_bold(conditions: Conditions, sketch: Sketch) -> bool:
+    """Whether this hand draws so plainly that no line or dot of it would go unseen."""
+    lines_plain = all(
+        conditions.contrast_along(s.path) > BOLD_LINE_CONTRAST and s.confidence > 0.99 for s in sketch.strokes
+    )
+    return (
+        lines_plain and min(sketch.radii) > BOLD_DOT_RADIUS_PX and max(sketch.radii) < 2 * min(sketch.radii)
+    )
+
+
+def hidden_by(conditions: Conditions, place: Vector, dot_width_px: float) -> Doubt | None:
+    """Why ink at this place might be out of sight."""
+    if conditions.out_of_frame(place):
+        return Doubt(Reason.CROPPED, as_place(place))
+    if conditions.covered_at(place, dot_width_px):
+        return Doubt(Reason.COVERED, as_place(place))
+    return Doubt(Reason.GLARE, as_place(place)) if conditions.glare_at(place) else None
+
+
+def with_caution(outcome: Outcome, conditions: Conditions, dot_width_px: float) -> Outcome:
+    """Turns the fouls that a poor photo could have produced into doubts."""
+    sketch = outcome.sketch
+    doubts = [Doubt(Reason.CROWDED, c.place) for c in sketch.contacts if c.kind is Meeting.TANGLE]
+    loose = [foul for foul in outcome.fouls if foul.violation is Violation.LOOSE_END]
+    fouls = []
+    for foul in outcome.fouls:
+        doubt = (
+            _loose_end_doubt(foul, len(loose), sketch, conditions, dot_width_px) if foul in loose else None
+        )
+        if doubt:
+            doubts.append(doubt)
+        else:
+            fouls.append(foul)
+    doubts.sort(key=lambda doubt: doubt.reason not in (Reason.CROPPED, Reason.COVERED))
+    crossings_only = all(foul.violation is Violation.CROSSING for foul in fouls)
+    if len({foul.place for foul in fouls}) > MAX_FOULS + 2 * crossings_only and not doubts:
+        doubts.append(Doubt(Reason.CROWDED, fouls[0].place))
+    return replace(outcome, fouls=fouls, doubts=outcome.doubts + doubts)
+
+
+def _loose_end_doubt(
+    foul: Foul, loose_ends: int, sketch: Sketch, conditions: Conditions, dot_width_px: float
+) -> Doubt | None:
+    tip = np.array(foul.place)
+    if doubt := hidden_by(conditions, tip, dot_width_px):
+        return doubt
+    ranked = sorted(sketch.strokes, key=lambda stroke: distances(stroke.path[[0, -1]], tip).min())
+    own = ranked[0].path
+    last_stretch = own[distances(own, tip) < 4 * dot_width_px]
+    if (
+        loose_ends > 1
+        or len(last_stretch) < 2
+        or conditions.contrast_along(last_stretch) < CLEAR_LINE_CONTRAST
+    ):
+        return Doubt(Reason.FAINT_LINE, foul.place, Question.JOIN)
+    if any(distances(stroke.path, tip).min() < LOOSE_END_ROOM_WIDTHS * dot_width_px for stroke in ranked[1:]):
+        return Doubt(Reason.CROWDED, foul.place, Question.JOIN)
+    return None

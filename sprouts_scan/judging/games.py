@@ -1,0 +1,193 @@
+"""Tells the games on one sheet from each other, and from doodles and writing."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+import shapely
+
+from sprouts_scan.polyline import Points, length
+from sprouts_scan.rules.embedding import embed
+from sprouts_scan.rules.sketch import Sketch
+
+# A piece with no more loose ends and contacts than this per dot may be a game; more make it a doodle.
+MAX_MESS_PER_DOT = 1.0
+# A piece with this many dots is a game of its own, even if it cannot be read.
+GROWN_DOTS = 7
+# Gaps as shares of a game's size. Within NEAR, a stray piece belongs to the game, and two games might
+# be one. Beyond FAR, even two unfinished drawings are separate games.
+NEAR_SHARE = 0.5
+FAR_SHARE = 1.6
+# Bare marks beside a played game are holes or specks if their size differs from its dots' by this factor.
+ODD_SIZE_RATIO = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Some connected pieces of a sheet's sketch."""
+
+    sheet: Sketch
+    dots: list[int]
+    strokes: list[int]
+
+    def __add__(self, other: "Group") -> "Group":
+        return Group(self.sheet, self.dots + other.dots, self.strokes + other.strokes)
+
+    @cached_property
+    def sketch(self) -> Sketch:
+        return self.sheet.part(self.dots, self.strokes)
+
+    @cached_property
+    def points(self) -> Points:
+        return np.vstack([self.sketch.places, *(stroke.path[::3] for stroke in self.sketch.strokes)])
+
+    @cached_property
+    def ink(self) -> shapely.Geometry:
+        lines = [shapely.LineString(stroke.path).simplify(1) for stroke in self.sketch.strokes]
+        return shapely.GeometryCollection([shapely.MultiPoint(self.sketch.places), *lines])
+
+    @cached_property
+    def hull(self) -> shapely.Geometry:
+        return self.ink.convex_hull
+
+    @cached_property
+    def size(self) -> float:
+        return float(np.ptp(self.points, axis=0).max())
+
+    @property
+    def starting_dots(self) -> int:
+        return max(1, len(self.dots) - len(self.strokes) // 2)
+
+    @property
+    def mess(self) -> int:
+        return len(self.sketch.contacts) + sum(2 - len(stroke.dots) for stroke in self.sketch.strokes)
+
+    @property
+    def is_doodle(self) -> bool:
+        return not self.dots or self.mess > MAX_MESS_PER_DOT * len(self.dots) + 1
+
+    @cached_property
+    def is_played_out(self) -> bool:
+        """Finished, or so far on that a misread line could be all that keeps it from being so."""
+        if self.starting_dots < 2 and len(self.dots) < GROWN_DOTS:
+            return False
+        spare = sum(max(0, 3 - degree) for degree in self.sketch.degrees())
+        nearly = len(self.dots) >= GROWN_DOTS and spare <= self.starting_dots + 1
+        return nearly or embed(self.sketch.places, self.sketch.edges()).is_over
+
+    def encloses(self, other: "Group") -> bool:
+        if not self.hull.contains(other.hull):
+            return False
+        walls = shapely.get_parts(self.ink.buffer(1.5, quad_segs=1))
+        return any(shapely.Polygon(wall.exterior).contains(other.hull) for wall in walls)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Games in reading order, everything else, and whether another split is plausible."""
+
+    games: list[Group]
+    clutter: list[Group]
+    guessed: bool
+
+    @property
+    def doodled_strokes(self) -> int:
+        """How many long strokes and crossings belong to no game."""
+        sketches = [group.sketch for group in self.clutter]
+        long = sum(length(s.path) > 30 and s.confidence > 0.97 for sketch in sketches for s in sketch.strokes)
+        return long + sum(len(sketch.contacts) for sketch in sketches)
+
+
+def lay_out(pieces: list[Group], starting_dots: int | None) -> Layout:
+    clutter = [piece for piece in pieces if piece.is_doodle]
+    groups = _nested([piece for piece in pieces if not piece.is_doodle])
+    played = [g for g in groups if g.is_played_out and g.starting_dots >= (starting_dots or 0) - bool(g.mess)]
+    rest = [group for group in groups if group not in played]
+    if played:
+        radius = np.median([radius for game in played for radius in game.sketch.radii])
+        odd = [
+            g
+            for g in rest
+            if not g.strokes and abs(np.log(g.sketch.radii[0] / radius)) > np.log(ODD_SIZE_RATIO)
+        ]
+        rest, clutter = [group for group in rest if group not in odd], clutter + odd
+    games, guessed = list(played), False
+    for group in _clusters(rest, starting_dots):
+        if played and not _stands_alone(group, played, starting_dots):
+            for part in (piece for piece in rest if piece.dots[0] in group.dots):
+                host = min(range(len(played)), key=lambda index: played[index].ink.distance(part.ink))
+                if played[host].ink.distance(part.ink) < NEAR_SHARE * played[host].size and not _is_full(
+                    games[host], starting_dots, part
+                ):
+                    games[host] += part
+                else:
+                    clutter.append(part)
+        elif len(group.dots) > 1 or starting_dots == 1:
+            games.append(group)
+        else:
+            clutter.append(group)
+    if starting_dots is None:
+        guessed = any(
+            a.ink.distance(b.ink) < NEAR_SHARE * min(a.size, b.size)
+            or not (a.is_played_out or b.is_played_out)
+            for a, b in combinations(games, 2)
+        )
+    return Layout(_in_reading_order(games), clutter, guessed)
+
+
+def _is_full(game: Group, starting_dots: int | None, part: Group) -> bool:
+    return game.starting_dots == starting_dots and not game.hull.intersects(part.hull)
+
+
+def _nested(pieces: list[Group]) -> list[Group]:
+    """Each piece together with those that lie inside it."""
+    groups: list[Group] = []
+    for piece in sorted(pieces, key=lambda piece: -piece.hull.area):
+        host = next((index for index, group in enumerate(groups) if group.encloses(piece)), None)
+        if host is None:
+            groups.append(piece)
+        else:
+            groups[host] += piece
+    return groups
+
+
+def _clusters(pieces: list[Group], starting_dots: int | None) -> list[Group]:
+    """Unfinished pieces joined, nearest first, until what is left are clearly separate games."""
+    owner = list(range(len(pieces)))
+    groups = dict(enumerate(pieces))
+    gaps = sorted((a.ink.distance(b.ink), i, j) for (i, a), (j, b) in combinations(enumerate(pieces), 2))
+    for gap, i, j in gaps:
+        keep, drop = owner[i], owner[j]
+        if keep != drop and not _apart(groups[keep], groups[drop], gap, starting_dots):
+            groups[keep] += groups.pop(drop)
+            owner = [keep if index == drop else index for index in owner]
+    return list(groups.values())
+
+
+def _apart(a: Group, b: Group, gap: float, starting_dots: int | None) -> bool:
+    fewer, more = sorted((a.starting_dots, b.starting_dots))
+    size = max(a.size, b.size)
+    if starting_dots:
+        return fewer >= starting_dots or (more >= starting_dots and gap > NEAR_SHARE * size)
+    return more >= 3 and gap > FAR_SHARE * size
+
+
+def _stands_alone(group: Group, played: list[Group], starting_dots: int | None) -> bool:
+    """Whether unfinished pieces beside played games are a new game, and not leftovers or punched holes."""
+    if group.starting_dots < (starting_dots or 2) or any(game.hull.intersects(group.hull) for game in played):
+        return False
+    in_a_row = not group.strokes and group.hull.area < 0.02 * group.size**2
+    return not (in_a_row and group.size / (len(group.dots) - 1 or 1) > 22 * max(group.sketch.radii))
+
+
+def _in_reading_order(games: list[Group]) -> list[Group]:
+    """Top to bottom, and left to right among games that share a row."""
+    ordered: list[Group] = []
+    waiting = sorted(games, key=lambda game: game.points[:, 1].min())
+    while waiting:
+        bottom = waiting[0].points[:, 1].max()
+        row = [game for game in waiting if game.points[:, 1].mean() <= bottom]
+        ordered += sorted(row, key=lambda game: game.points[:, 0].mean())
+        waiting = [game for game in waiting if game not in row]
+    return ordered

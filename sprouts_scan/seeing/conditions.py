@@ -1,0 +1,126 @@
+"""What keeps a photo from showing the paper: blur, darkness, glare, things in the way, the frame."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from sprouts_scan.polyline import Points, Vector, normals, project
+from sprouts_scan.seeing.light import PAPER_LEVEL, SHRINK, paper_colour
+from sprouts_scan.seeing.look import Look
+
+# Below this grey level of the paper, noise swamps pencil.
+DARK_PAPER_LEVEL = 28
+# Glare: this bright, where the paper round the ink is clearly darker.
+GLARE_LEVEL = 251
+GLARE_RISE = 15
+# Skin is redder than paper by this much, in log(red / green); shadows shift it by half as much.
+SKIN_REDNESS = 0.21
+# A shift this large in any direction of colour is another material, not another light.
+FOREIGN_COLOUR = 0.6
+# A line that ends this near the photo's edge was cut off by it.
+FRAME_MARGIN_PX = 7
+# Edges of a whole photo look about this much steeper at a fine scale than at a coarse one, or less,
+# when it is out of focus. Sharp photos give over 2.5.
+UNFOCUSED_STEEPNESS = 1.9
+
+
+def sample(picture: NDArray, points: Points) -> NDArray:
+    """The nearest pixel to each point. The points may have any shape that ends in 2."""
+    columns, rows = np.moveaxis(np.rint(points).astype(int), -1, 0)
+    return picture[rows.clip(0, picture.shape[0] - 1), columns.clip(0, picture.shape[1] - 1)]
+
+
+class Conditions:
+    """The state of the view round one game, whose ink is at these points."""
+
+    def __init__(self, look: Look, ink: Points) -> None:
+        self.look, self.ink = look, ink
+
+    @cached_property
+    def _paper(self) -> NDArray[np.float32]:
+        return paper_colour(self.look.picture).astype(np.float32)
+
+    @cached_property
+    def _paper_at_ink(self) -> NDArray[np.float32]:
+        return np.median(sample(self._paper, self.ink / SHRINK), axis=0)
+
+    @cached_property
+    def _foreign(self) -> NDArray[np.bool_]:
+        blue, green, red = np.moveaxis(np.log((self._paper + 6) / (self._paper_at_ink + 6)), -1, 0)
+        return (red - green > SKIN_REDNESS) | (np.maximum(abs(red - blue), abs(red - green)) > FOREIGN_COLOUR)
+
+    @cached_property
+    def _darkness(self) -> NDArray[np.float32]:
+        """The share of light that ink takes, in the colour that it takes most of."""
+        blue, green, red = cv2.split(cv2.blur(self.look.evened, (2, 2)))
+        return 1 - cv2.min(cv2.min(blue, green), red).astype(np.float32) / PAPER_LEVEL
+
+    @property
+    def too_dark(self) -> bool:
+        return bool(self._paper_at_ink.max() < DARK_PAPER_LEVEL)
+
+    def out_of_frame(self, place: Vector) -> bool:
+        frame = self.look.in_frame.astype(np.float32)
+        return bool(cv2.pointPolygonTest(frame, (float(place[0]), float(place[1])), True) < FRAME_MARGIN_PX)
+
+    def off_paper(self, place: Vector) -> bool:
+        """Whether this place is outside the sheet, cut by the frame, or on something of another colour."""
+        if (corners := self.look.sheet_corners) is not None:
+            sheet = project(self.look.to_view, corners).astype(np.float32)
+            if cv2.pointPolygonTest(sheet, (float(place[0]), float(place[1])), True) < FRAME_MARGIN_PX:
+                return True
+        return self.out_of_frame(place) or bool(sample(self._foreign, place / SHRINK))
+
+    def glare_at(self, place: Vector) -> bool:
+        here = sample(self._paper, place / SHRINK).max()
+        return bool(here >= GLARE_LEVEL and here > self._paper_at_ink.max() + GLARE_RISE)
+
+    def covered_at(self, place: Vector, reach_px: float) -> bool:
+        """Whether a hand, or something dark and wider than any stroke, is within reach of this place."""
+        steps = np.linspace(-reach_px, reach_px, 9)
+        around = place + np.stack(np.meshgrid(steps, steps), axis=-1)
+        return bool(
+            sample(self._foreign, around / SHRINK).mean() > 0.1
+            or (sample(self._darkness, around) > 0.3).mean() > 0.3
+        )
+
+    def cover_over(self, points: Points, dot_width_px: float) -> Vector | None:
+        """The middle of whatever hides paper among these points or just outside them."""
+        area = np.zeros(self._foreign.shape, np.uint8)
+        hull = cv2.convexHull(np.rint(points / SHRINK).astype(np.int32))
+        cv2.fillConvexPoly(area, hull, 1)
+        cv2.polylines(area, [hull], True, 1, max(1, round(2 * dot_width_px / SHRINK)))
+        hidden = np.argwhere(self._foreign & (area > 0))[:, ::-1] * SHRINK
+        return hidden.mean(0) if len(hidden) * SHRINK**2 > 2 * dot_width_px**2 else None
+
+    def contrast_along(self, path: Points) -> float:
+        """How much darker than the paper beside it a path is, as a share of the light."""
+        across = normals(path)[:, None] * np.arange(-7, 8)[:, None]
+        profile = np.median(sample(self._darkness, path[:, None] + across), axis=0)
+        return float(profile[4:11].max() - np.median(profile[[0, 1, 2, -3, -2, -1]]))
+
+    def edge_width_px(self, points: Points, reach_px: float) -> float:
+        """Over how many pixels the ink at these points fades into paper."""
+        steps = np.arange(-round(reach_px), round(reach_px) + 1)
+        picked = points[:: len(points) // 60 + 1]
+        patches = sample(self._darkness, picked[:, None, None] + np.stack(np.meshgrid(steps, steps), axis=-1))
+        slopes = np.hypot(*np.gradient(patches, axis=(1, 2))).max(axis=(1, 2))
+        return float(np.median(patches.max(axis=(1, 2)) / np.maximum(slopes, 1e-3)))
+
+
+def out_of_focus(look: Look) -> bool:
+    """For a photo in which no game could be made out: whether all of its edges are soft."""
+    grey = cv2.cvtColor(look.whole, cv2.COLOR_BGR2GRAY).astype(np.float32)
+
+    def steepest(sigma_px: float) -> float:
+        slopes = np.hypot(*np.gradient(cv2.GaussianBlur(grey, (0, 0), sigma_px)))
+        return float(np.percentile(slopes[::2, ::2], 99.8))
+
+    coarse = steepest(4)
+    return coarse > 0.5 and steepest(1) < UNFOCUSED_STEEPNESS * coarse
+
+
+def too_dark(look: Look) -> bool:
+    return bool(np.percentile(look.whole[::4, ::4].max(axis=2), 90) < DARK_PAPER_LEVEL + 10)

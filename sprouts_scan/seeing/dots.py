@@ -1,0 +1,62 @@
+"""Finds dots on their own evidence: a dot on a line makes no junction in a skeleton."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from sprouts_scan.polyline import Vector
+from sprouts_scan.seeing.network import InkMaps
+
+# Weaker peaks than this are too many and too unlikely to weigh.
+MIN_PEAK = 0.06
+# Strength is the mean of the centre map's peak and the disc map there. At EVEN_STRENGTH a mark is as
+# likely a dot as not; the odds grow by ODDS_PER_STRENGTH, in log-odds, from there.
+EVEN_STRENGTH = 0.5
+ODDS_PER_STRENGTH = 15.0
+MIN_RADIUS_PX = 2.2
+MAX_RADIUS_PX = 36
+# A sheet with more candidates than this holds no game that could be judged.
+MAX_SPOTS = 400
+
+_RAY_STEPS = np.arange(MAX_RADIUS_PX * 2) / 2
+_RAYS = np.exp(2j * np.pi * np.arange(12) / 12)[:, None] * _RAY_STEPS
+
+
+@dataclass(frozen=True, eq=False)
+class Spot:
+    """Something that may be a dot. `odds` is the natural logarithm of the odds that it is."""
+
+    place: Vector
+    radius: float
+    odds: float
+
+
+def find_spots(maps: InkMaps) -> list[Spot]:
+    """Candidates, likeliest first."""
+    centre = np.ascontiguousarray(maps.centre)
+    peaks = cv2.findNonZero(
+        ((centre > MIN_PEAK) & (centre >= cv2.dilate(centre, np.ones((5, 5), np.uint8)))).view(np.uint8)
+    )
+    if peaks is None:
+        return []
+    peaks = peaks.reshape(-1, 2)
+    strongest = np.argsort(-centre[peaks[:, 1], peaks[:, 0]], kind="stable")[:MAX_SPOTS]
+    spots: list[Spot] = []
+    for x, y in peaks[strongest]:
+        if any((x - s.place[0]) ** 2 + (y - s.place[1]) ** 2 < (1.15 * s.radius + 1.5) ** 2 for s in spots):
+            continue
+        strength = float(centre[y, x] + maps.disc[y, x]) / 2
+        spots.append(
+            Spot(np.array([x, y], float), _radius(maps, x, y), ODDS_PER_STRENGTH * (strength - EVEN_STRENGTH))
+        )
+    return spots
+
+
+def _radius(maps: InkMaps, x: int, y: int) -> float:
+    """The median reach of the disc along rays, which a touching neighbour does not disturb."""
+    rows = np.rint(y + _RAYS.imag).astype(int).clip(0, maps.disc.shape[0] - 1)
+    columns = np.rint(x + _RAYS.real).astype(int).clip(0, maps.disc.shape[1] - 1)
+    outside = maps.disc[rows, columns] < 0.5 * maps.disc[y, x]
+    outside[:, -1] = True
+    return max(MIN_RADIUS_PX, float(np.median(_RAY_STEPS[outside.argmax(1)])))

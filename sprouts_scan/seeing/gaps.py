@@ -1,0 +1,151 @@
+"""Bridges the gaps that hands leave, and trims the overshoots."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from sprouts_scan.polyline import Points, angle_between_deg, distances, resample
+from sprouts_scan.seeing.choices import Chooser, Topic
+from sprouts_scan.seeing.web import Arm, Piece, Web
+
+# Thinning leaves whiskers up to this long, and eyes up to this long where a line was drawn twice.
+WHISKER_PX = 5.0
+EYE_WIDTHS = 2.0
+EYE_OPENING_PX = 5.0
+# Log-odds for a bridge over no gap, and what each dot width of gap takes off. Lines that stop two dot
+# widths short of a dot are ordinary; so are two strokes with one dot width between them.
+NO_GAP_ODDS = 6.5
+DOT_GAP_ODDS = 2.4
+LINE_GAP_ODDS = 3.0
+# A gap counts double when it lies this far off the line's own direction.
+DOUBLING_ANGLE_DEG = 65.0
+# Bridges less likely than this are not worth weighing.
+MIN_BRIDGE_ODDS = -6.0
+# A dangling piece this many dot widths long is as likely an overshoot as a line.
+STUB_WIDTHS = 2.2
+STUB_ODDS_PER_WIDTH = 3.0
+
+
+class _Bridge(NamedTuple):
+    odds: float
+    end: int
+    goal: int
+    span: Points
+
+
+def tidy(web: Web) -> None:
+    """Remove what thinning adds: whiskers, and eyes in a line."""
+    web.dissolve_all()
+    changed = True
+    while changed:
+        changed = False
+        for piece in sorted(web.pieces, key=lambda piece: piece.length):
+            if piece in web.pieces and (_is_whisker(web, piece) or _is_eye(web, piece)):
+                web.remove(piece)
+                for node in piece.nodes:
+                    web.dissolve(node)
+                changed = True
+
+
+def _is_whisker(web: Web, piece: Piece) -> bool:
+    a, b = piece.nodes
+    if a == b:
+        dot = web.dots.get(a)
+        if dot:
+            return bool(distances(piece.path, dot.place).max() < dot.radius + 0.7 * web.dot_width_px)
+        return piece.length < EYE_WIDTHS * web.dot_width_px
+    return piece.length < WHISKER_PX and any(
+        web.is_free(x) and web.is_junction(y) for x, y in ((a, b), (b, a))
+    )
+
+
+def _is_eye(web: Web, piece: Piece) -> bool:
+    a, b = piece.nodes
+    if a == b or (a in web.dots and b in web.dots) or piece.length > EYE_WIDTHS * web.dot_width_px:
+        return False
+    middle = piece.path[len(piece.path) // 2]
+    twins = [arm.piece for arm in web.arms[a] if arm.far_node == b and arm.piece is not piece]
+    return any(
+        twin.length <= piece.length and distances(twin.path, middle).min() < EYE_OPENING_PX for twin in twins
+    )
+
+
+def bridge_gaps(web: Web, chooser: Chooser) -> None:
+    """Lead each free end to the dot or the other free end that it was most likely meant to reach."""
+    ends = [arms[0] for node, arms in web.arms.items() if web.is_free(node)]
+    bridges = [bridge for bridge in _bridges(web, ends) if bridge.odds > MIN_BRIDGE_ODDS]
+    if not bridges:
+        return
+    lines = shapely.MultiLineString([piece.path for piece in web.pieces])
+    for odds, end, goal, span in sorted(bridges, key=lambda bridge: -bridge.odds):
+        if not web.is_free(end) or not (goal in web.dots or web.is_free(goal)):
+            continue
+        points = resample(span, 1.0)
+        if len(points) > 7 and lines.intersects(shapely.LineString(points[3:-3])):
+            continue
+        choice = chooser.choose(Topic.GAP, points, odds)
+        if choice.taken:
+            web.add(Piece((end, goal), points, confidence=choice.confidence))
+            web.dissolve(end)
+            web.dissolve(goal)
+
+
+def _bridges(web: Web, ends: list[Arm]) -> Iterator[_Bridge]:
+    if not ends:
+        return
+    width = web.dot_width_px
+    tips = np.array([arm.path[0] for arm in ends])
+    headings = [-arm.direction(1, 10) for arm in ends]
+    near_dot = np.zeros(len(ends), bool)
+    for node, dot in web.dots.items():
+        gaps = distances(tips, dot.place) - dot.radius
+        for index in np.flatnonzero(gaps < 6 * width):
+            arm, gap, toward = ends[index], max(0.0, gaps[index]), dot.place - tips[index]
+            if arm.far_node == node and distances(arm.path, dot.place).max() < dot.radius + gap + width:
+                continue
+            near_dot[index] |= gap < 0.8 * width
+            askew = (angle_between_deg(headings[index], toward) / DOUBLING_ANGLE_DEG) ** 2
+            odds = NO_GAP_ODDS - DOT_GAP_ODDS * gap * (1 + askew) / width - _slightness(web, arm, gap)
+            rim = tips[index] + toward * max(gap, 0.5) / (gap + dot.radius)
+            yield _Bridge(odds, arm.node, node, np.array([tips[index], rim]))
+    for first, arm in enumerate(ends):
+        gaps = distances(tips, tips[first])
+        for second in np.flatnonzero(gaps[:first] < 5 * width):
+            other, gap, toward = ends[second], gaps[second], tips[second] - tips[first]
+            if other.piece is arm.piece:
+                continue
+            angles = (
+                angle_between_deg(headings[first], toward),
+                angle_between_deg(headings[second], -toward),
+            )
+            weighted = gap * (1 + sum((angle / DOUBLING_ANGLE_DEG) ** 2 for angle in angles) / 2)
+            if headings[first] @ headings[second] < -0.7 and min(angles) > 90:
+                # The second stroke began beside the first, before its end.
+                weighted = 2 * distances(arm.path[:40], tips[second]).min() + 0.3 * gap
+            odds = NO_GAP_ODDS - LINE_GAP_ODDS * weighted / width - 4 * (near_dot[first] and near_dot[second])
+            odds -= min(_slightness(web, arm, gap), _slightness(web, other, gap))
+            yield _Bridge(odds, arm.node, other.node, tips[[first, second]])
+
+
+def _slightness(web: Web, arm: Arm, gap_px: float) -> float:
+    """Log-odds against a scrap that would bridge more than its own length."""
+    scrap = web.is_free(arm.far_node) and arm.piece.length < 2 * web.dot_width_px
+    return 6 * max(0.0, gap_px / (arm.piece.length + 2) - 0.6) + 3 * scrap
+
+
+def trim_stubs(web: Web, chooser: Chooser) -> None:
+    """Drop short dangling pieces: overshoots, the ends of a tick, the stroke of a letter."""
+    trimmed = True
+    while trimmed:
+        trimmed = False
+        for piece in sorted(web.pieces, key=lambda piece: piece.length):
+            widths = piece.length / web.dot_width_px
+            if piece not in web.pieces or widths > 3 * STUB_WIDTHS or sum(map(web.is_free, piece.nodes)) != 1:
+                continue
+            if not chooser.choose(Topic.STUB, piece.path, STUB_ODDS_PER_WIDTH * (widths - STUB_WIDTHS)).taken:
+                web.remove(piece)
+                for node in piece.nodes:
+                    web.dissolve(node)
+                trimmed = True

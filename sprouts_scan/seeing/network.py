@@ -1,0 +1,49 @@
+"""Runs the trained network, which tells the game's lines and dots from everything else on the paper."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from sprouts_scan.seeing.light import INK_STRENGTH, Image
+
+# The network halves the picture four times.
+SIZE_STEP_PX = 16
+
+
+class InkMaps(NamedTuple):
+    """Per pixel, from 0 to 1: on a line's middle, inside a dot, and near a dot's centre."""
+
+    line: NDArray[np.float32]
+    disc: NDArray[np.float32]
+    centre: NDArray[np.float32]
+
+
+@cache
+def _session() -> Any:
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = min(4, max(1, cv2.getNumThreads()))
+    options.log_severity_level = 3
+    # Spinning threads would take the cores from OpenCV between runs.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # Every picture has another size, so plans kept per size would only pile up.
+    options.enable_mem_pattern = False
+    weights = files("sprouts_scan.models").joinpath("ink.onnx").read_bytes()
+    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+
+
+def ink_maps(evened: Image) -> InkMaps:
+    """The maps for a picture whose light has been evened out."""
+    height, width = evened.shape[:2]
+    padded = cv2.copyMakeBorder(
+        evened, 0, -height % SIZE_STEP_PX, 0, -width % SIZE_STEP_PX, cv2.BORDER_REPLICATE
+    )
+    planes = np.stack([cv2.LUT(plane, INK_STRENGTH) for plane in cv2.split(padded)])
+    (maps,) = _session().run(None, {"picture": planes[None]})
+    return InkMaps(*maps[0, :, :height, :width])

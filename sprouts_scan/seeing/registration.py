@@ -1,0 +1,290 @@
+"""Finds an earlier drawing in a new photo, under any rotation, tilt and distance, on paper that bends."""
+
+from dataclasses import dataclass
+from itertools import permutations
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+from sprouts_scan.polyline import (
+    Homography,
+    Points,
+    distances,
+    length,
+    local_scale,
+    project,
+    resample,
+    spread,
+)
+from sprouts_scan.rules.sketch import Sketch
+from sprouts_scan.seeing.conditions import sample
+from sprouts_scan.seeing.cutting import Evidence
+
+LINE_SAMPLES = 160
+# Guesses come from this many old lines, each laid on every new one; the best few are refined.
+ANCHOR_LINES = 5
+REFINED_GUESSES = 8
+# Dots alone give guesses while the drawing has no more lines than this, from at most so many new dots.
+FEW_LINES = 4
+MOST_DOTS_TRIED = 36
+# Two photos, each tilted up to 45 degrees, squash one against the other by no more than this.
+MAX_SQUASH = 2.3
+# Typical squash, as a logarithm, between two photos as they are, and between two flattened sheets.
+USUAL_SQUASH = 0.25
+FLAT_SQUASH = 0.07
+# Typical errors, as logarithms, in the size of all dots together and of one dot.
+USUAL_SIZE_ERROR = 0.25
+USUAL_DOT_SIZE_ERROR = 0.2
+# The cost, in log-odds, of finding none of the old ink, and what agreeing with the sheet's corners earns.
+MISFIT_COST = 60.0
+CORNERS_BONUS = 3.0
+# Paper bends over about this share of the drawing's size.
+BEND_SHARE = 0.16
+
+
+@dataclass(frozen=True, eq=False)
+class Landmarks:
+    """The earlier drawing, in the flattest frame that is known for it."""
+
+    dots: Points
+    radii: NDArray[np.float64]
+    lines: list[Points]
+    corners: Points | None
+
+
+@dataclass(frozen=True, eq=False)
+class Registration:
+    """A homography and a smooth bend on top of it. `found` is the share of the old ink that it explains."""
+
+    homography: Homography
+    anchors: Points
+    shifts: Points
+    bend_px: float
+    found: float
+    cost: float
+
+    def carry(self, points: Points) -> Points:
+        return _bent(project(self.homography, points), self.anchors, self.shifts, self.bend_px)
+
+
+def _bent(points: Points, anchors: Points, shifts: Points, bend_px: float) -> Points:
+    if not len(anchors):
+        return points
+    apart = (points[:, None, 0] - anchors[:, 0]) ** 2 + (points[:, None, 1] - anchors[:, 1]) ** 2
+    weights = 1 / (1 + apart / bend_px**2) ** 4
+    return points + weights @ shifts / (weights.sum(1, keepdims=True) + 0.02)
+
+
+def register(
+    old: Landmarks, evidence: Evidence, sketch: Sketch, corners: Points | None
+) -> list[Registration]:
+    """Distinct ways to lay the old drawing on the new evidence, best first. `corners` are the new sheet's."""
+    if not evidence.spots:
+        return []
+    fitter = _Fitter(old, evidence, both_flat=corners is not None and old.corners is not None)
+    affine = np.concatenate([_line_guesses(old, sketch), _dot_guesses(old, evidence)])
+    by_corners = _corner_guesses(old.corners, corners)
+    results = [fitter.refine(guess) for guess in [*by_corners, *fitter.likeliest(affine)]]
+    distinct: list[Registration] = []
+    for result in sorted(
+        results, key=lambda result: result.cost - _corner_bonus(result, by_corners, old, evidence)
+    ):
+        placed = result.carry(old.dots)
+        if all(
+            np.abs(placed - other.carry(old.dots)).max() > 2 * evidence.dot_width_px for other in distinct
+        ):
+            bonus = _corner_bonus(result, by_corners, old, evidence)
+            distinct.append(Registration(**vars(result) | {"cost": result.cost - bonus}))
+    return distinct
+
+
+def _corner_bonus(
+    result: Registration, by_corners: list[Homography], old: Landmarks, evidence: Evidence
+) -> float:
+    placed = project(result.homography, old.dots)
+    errors = [np.abs(project(guess, old.dots) - placed).max() for guess in by_corners]
+    return CORNERS_BONUS if min(errors, default=np.inf) < 2 * evidence.dot_width_px else 0.0
+
+
+def _corner_guesses(old: Points | None, new: Points | None) -> list[Homography]:
+    if old is None or new is None:
+        return []
+    guesses = [
+        cv2.getPerspectiveTransform(old.astype(np.float32), np.roll(new, turn, axis=0).astype(np.float32))
+        for turn in range(4)
+    ]
+    return sorted(guesses, key=lambda guess: float(_squash(guess[None, :2, :2])[0]))[:2]
+
+
+def _affine_fits(source: Points, targets: NDArray) -> NDArray:
+    """For each set of targets, the affine map from the source: a similarity, where the source is a line."""
+    centre, centres = source.mean(0), targets.mean(1)
+    here, there = source - centre, targets - centres[:, None]
+    turn = (there @ [1, 1j]) @ (here @ [1, -1j]) / max((here**2).sum(), 1e-9)
+    similar = np.stack([np.stack([turn.real, -turn.imag], -1), np.stack([turn.imag, turn.real], -1)], -2)
+    stiffness = 0.002 * (here**2).sum() + 1e-9
+    linear = (there.transpose(0, 2, 1) @ here + stiffness * similar) @ np.linalg.inv(
+        here.T @ here + stiffness * np.eye(2)
+    )
+    fits = np.tile(np.eye(3), (len(targets), 1, 1))
+    fits[:, :2, :2], fits[:, :2, 2] = linear, centres - linear @ centre
+    return fits
+
+
+def _line_guesses(old: Landmarks, sketch: Sketch) -> NDArray:
+    curves = [spread(stroke.path, 7) for stroke in sketch.strokes if stroke.dots]
+    if not curves or not old.lines:
+        return np.empty((0, 3, 3))
+    targets = np.array([*curves, *(curve[::-1] for curve in curves)])
+    anchors = sorted(old.lines, key=length)[-ANCHOR_LINES:]
+    return np.concatenate([_affine_fits(spread(line, 7), targets) for line in anchors])
+
+
+def _dot_guesses(old: Landmarks, evidence: Evidence) -> NDArray:
+    spots = [spot for spot in evidence.spots if spot.odds > -3][:MOST_DOTS_TRIED]
+    if len(old.lines) > FEW_LINES or not spots:
+        return np.empty((0, 3, 3))
+    places = np.array([spot.place for spot in spots])
+    if len(old.dots) == 1:
+        zooms = [spot.radius / old.radii[0] for spot in spots]
+        return np.array(
+            [
+                np.vstack([np.c_[z * np.eye(2), p - z * old.dots[0]], [0, 0, 1]])
+                for z, p in zip(zooms, places, strict=True)
+            ]
+        )
+    first = int(distances(old.dots, old.dots.mean(0)).argmax())
+    second = int(distances(old.dots, old.dots[first]).argmax())
+    across = (old.dots[second] - old.dots[first])[::-1] * [1, -1]
+    height = np.abs((old.dots - old.dots[first]) @ across)
+    height[[first, second]] = -1
+    guesses = [np.empty((0, 3, 3))]
+    for chosen in ([first, second], [first, second, int(height.argmax())]):
+        if len(chosen) <= min(len(places), len(old.dots)):
+            guesses.append(
+                _affine_fits(old.dots[chosen], places[list(permutations(range(len(places)), len(chosen)))])
+            )
+    return np.concatenate(guesses)
+
+
+def _squash(linear: NDArray) -> NDArray:
+    """The logarithm of how unevenly each 2 x 2 map stretches; huge for a mirror image."""
+    (a, b), (c, d) = linear.transpose(1, 2, 0)
+    turning, mirroring = np.hypot(a + d, c - b), np.hypot(a - d, c + b)
+    return np.log((turning + mirroring + 1e-9) / np.maximum(turning - mirroring, 1e-12))
+
+
+class _Fitter:
+    def __init__(self, old: Landmarks, evidence: Evidence, *, both_flat: bool) -> None:
+        self.old, self.evidence = old, evidence
+        self.usual_squash = FLAT_SQUASH if both_flat else USUAL_SQUASH
+        step = max(1e-6, sum(map(length, old.lines)) / LINE_SAMPLES)
+        self.points = np.vstack([old.dots, *(resample(line, step)[1:-1] for line in old.lines)])
+        self.count = len(old.dots)
+        self.centre = self.points.mean(0)
+        self.extent = max(float(np.ptp(self.points, axis=0).max()), 12 * float(old.radii.mean()))
+        line_count = len(self.points) - self.count
+        dot_share = 0.45 if line_count else 1.0
+        self.weights = np.r_[
+            np.full(self.count, dot_share / self.count),
+            np.full(line_count, (1 - dot_share) / max(1, line_count)),
+        ]
+        self.spots = [spot for spot in evidence.spots if spot.odds > -3] or evidence.spots
+        self.places = np.array([spot.place for spot in self.spots])
+        self.ink = evidence.points if len(evidence.points) else self.places
+        self.dot_tree, self.ink_tree = KDTree(self.places), KDTree(self.ink)
+
+    def likeliest(self, guesses: NDArray) -> list[Homography]:
+        squash = _squash(guesses[:, :2, :2])
+        guesses, squash = guesses[squash < np.log(MAX_SQUASH)], squash[squash < np.log(MAX_SQUASH)]
+        if not len(guesses):
+            return []
+        zooms = np.sqrt(np.abs(np.linalg.det(guesses[:, :2, :2])))
+        placed = self.points @ guesses[:, :2, :2].transpose(0, 2, 1) + guesses[:, None, :2, 2]
+        gaps = np.hstack(
+            [_gap_to(self.places, placed[:, : self.count]), _gap_to(self.ink, placed[:, self.count :])]
+        )
+        found = (1 / (1 + (gaps / (0.04 * self.extent * zooms[:, None] + 1e-9)) ** 2)) @ self.weights
+        costs = MISFIT_COST / 2 * (1 - found) + self._distortion(squash, zooms)
+        return list(guesses[np.argsort(costs)[:REFINED_GUESSES]])
+
+    def _distortion(self, squash: NDArray, zooms: NDArray) -> NDArray:
+        size_error = np.log(
+            np.maximum(zooms * np.median(self.old.radii), 1e-6) / (self.evidence.dot_radius_px or 5)
+        )
+        return (
+            np.minimum((squash / self.usual_squash) ** 2 / 2, 3 + (squash / USUAL_SQUASH) ** 2 / 2)
+            + (size_error / USUAL_SIZE_ERROR) ** 2 / 2
+        )
+
+    def _nearest(self, placed: Points) -> tuple[Points, NDArray, NDArray]:
+        _, spots = self.dot_tree.query(placed[: self.count])
+        _, inks = self.ink_tree.query(placed[self.count :])
+        targets = np.vstack([self.places[spots], self.ink[inks]])
+        return targets, np.hypot(*(targets - placed).T), spots
+
+    def refine(self, homography: Homography) -> Registration:
+        size_px = self.extent * local_scale(homography, self.centre)
+        for share in (0.07, 0.05, 0.04, 0.03, 0.02, 0.02, 0.012, 0.012) if self.count > 1 else ():
+            placed = project(homography, self.points)
+            targets, gaps, _ = self._nearest(placed)
+            homography = (
+                self._step(
+                    placed, targets, self.weights / (1 + (gaps / (share * size_px)) ** 2) ** 2, size_px
+                )
+                @ homography
+            )
+        anchors = placed = project(homography, self.points)
+        shifts = np.zeros_like(anchors)
+        tolerance = max(2.5, 0.3 * self.evidence.dot_width_px)
+        for _ in range(3):
+            targets, gaps, _ = self._nearest(placed)
+            shifts = (
+                np.where((gaps < 2.5 * tolerance)[:, None], targets, placed)
+                - anchors
+                + 0.5 * (anchors + shifts - placed)
+            )
+            placed = _bent(anchors, anchors, shifts, BEND_SHARE * size_px)
+        _, gaps, spots = self._nearest(placed)
+        hits = 1 / (1 + (gaps / tolerance) ** 4)
+        # Two old dots cannot both be the same new one.
+        hits[: self.count] /= np.bincount(spots, hits[: self.count] > 0.5)[spots].clip(1)
+        found = float(hits @ self.weights)
+        cost = MISFIT_COST * (1 - found) + self._oddness(homography, spots)
+        return Registration(homography, anchors, shifts, BEND_SHARE * size_px, found, cost)
+
+    def _oddness(self, homography: Homography, spots: NDArray) -> float:
+        """Log-odds against this being the same drawing: distortion, and dots of the wrong size or weak."""
+        origin, right, below = project(homography, self.centre + np.array([[0, 0], [1, 0], [0, 1]]))
+        linear = np.array([right - origin, below - origin]).T[None]
+        distortion = self._distortion(_squash(linear), np.sqrt(np.abs(np.linalg.det(linear))))
+        sizes = np.log([self.spots[spot].radius for spot in spots] / self.old.radii)
+        misfits = np.minimum(((sizes - sizes.mean()) / USUAL_DOT_SIZE_ERROR) ** 2 / 2, 2)
+        weakness = np.mean([max(0.0, 2 - self.spots[spot].odds) for spot in spots])
+        return float(distortion[0] + 3 * misfits.mean() + 2 * weakness)
+
+    @staticmethod
+    def _step(placed: Points, targets: Points, weights: NDArray, size_px: float) -> Homography:
+        """A small homography towards the targets, damped so that a few points cannot make it wild."""
+        normal = np.diag([1 / size_px, 1 / size_px, 1.0])
+        normal[:2, 2] = -placed.mean(0) / size_px
+        (x, y), (u, v) = project(normal, placed).T, project(normal, targets).T
+        zero, one = np.zeros_like(x), np.ones_like(x)
+        rows = np.hstack(
+            [[x, y, one, zero, zero, zero, -u * x, -u * y], [zero, zero, zero, x, y, one, -v * x, -v * y]]
+        )
+        weighted = rows * np.tile(weights / (weights.sum() + 1e-12), 2)
+        damping = np.diag([1e-3, 1e-3, 1e-6] * 2 + [1e-3, 1e-3])
+        change = np.linalg.solve(weighted @ rows.T + damping, weighted @ np.r_[u - x, v - y])
+        return np.linalg.inv(normal) @ (np.eye(3) + np.append(change, 0).reshape(3, 3)) @ normal
+
+
+def _gap_to(targets: Points, points: NDArray) -> NDArray:
+    """Roughly the distance from each point to the nearest target, looked up on a half-size grid."""
+    margin = 60
+    cells = np.rint(targets / 2).astype(int).clip(0) + margin
+    free = np.ones(cells.max(0)[::-1] + margin, np.uint8)
+    free[cells[:, 1], cells[:, 0]] = 0
+    return 2 * sample(cv2.distanceTransform(free, cv2.DIST_L2, 3), points / 2 + margin)

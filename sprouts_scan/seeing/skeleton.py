@@ -1,0 +1,94 @@
+"""Thins the line map to one-pixel curves and follows them from junction to junction."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from sprouts_scan.polyline import Points, smooth
+
+# Low enough to keep doubtful lines as candidates.
+MIN_LINE = 0.14
+# A pixel belongs to a line if it reaches this share of the strongest value near it. That keeps a faint
+# line whole and still parts two strong lines that run close together.
+RIDGE_SHARE = 0.55
+# Shorter scraps are noise.
+MIN_SCRAP_PX = 5
+# Far more line than a 30-dot game has. Past it, a sheet is scribble or texture.
+MAX_SKELETON_PX = 60_000
+MAX_TRACKS = 1500
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """A piece of skeleton. Tracks that meet share a node number; `strength` is the line map along it."""
+
+    nodes: tuple[int, int]
+    path: Points
+    strength: NDArray[np.float32]
+
+
+def line_mask(line: NDArray[np.float32]) -> NDArray[np.bool_]:
+    return (line > MIN_LINE) & (line > RIDGE_SHARE * cv2.dilate(line, np.ones((3, 3), np.uint8)))
+
+
+def find_tracks(line: NDArray[np.float32]) -> list[Track] | None:
+    """All tracks, or None if there are too many to be a game."""
+    from skimage.morphology import skeletonize
+
+    line = np.ascontiguousarray(line)
+    mask = line_mask(line)
+    if np.count_nonzero(mask) > 4 * MAX_SKELETON_PX:
+        return None
+    thin = np.pad(skeletonize(mask), 1)
+    pixels = np.flatnonzero(thin)
+    if len(pixels) > MAX_SKELETON_PX:
+        return None
+    neighbours = _neighbours(thin, pixels)
+    best_near = cv2.dilate(line, np.ones((3, 3), np.uint8))
+    tracks = []
+    for chain in _chains(neighbours):
+        if len(chain) < MIN_SCRAP_PX and len(neighbours[chain[0]]) == len(neighbours[chain[-1]]) == 1:
+            continue
+        rows, columns = np.divmod(np.array(chain), thin.shape[1])
+        path = smooth(np.column_stack([columns, rows]) - 1.0, 1.2)
+        tracks.append(Track((chain[0], chain[-1]), path, best_near[rows - 1, columns - 1]))
+    return tracks if len(tracks) <= MAX_TRACKS else None
+
+
+def _neighbours(thin: NDArray[np.bool_], pixels: NDArray[np.intp]) -> dict[int, list[int]]:
+    """A diagonal step counts only where no two straight steps make it, or each corner would be a junction."""
+    flat, row = thin.ravel(), thin.shape[1]
+    linked = {step: flat[pixels + step] for step in (-1, 1, -row, row)}
+    for across in (-1, 1):
+        for down in (-row, row):
+            linked[across + down] = flat[pixels + across + down] & ~linked[across] & ~linked[down]
+    neighbours: dict[int, list[int]] = {pixel: [] for pixel in pixels.tolist()}
+    for step, present in linked.items():
+        for pixel in pixels[present].tolist():
+            neighbours[pixel].append(pixel + step)
+    return neighbours
+
+
+def _chains(neighbours: dict[int, list[int]]) -> list[list[int]]:
+    """Runs of pixels between ends and junctions, then the closed rings that have neither."""
+    nodes = [pixel for pixel, near in neighbours.items() if len(near) != 2]
+    walked: set[int] = set()
+    arrivals: set[tuple[int, int]] = set()
+    chains = []
+    for start in [*nodes, *neighbours]:
+        if start in walked:
+            continue
+        walked.add(start)
+        for pixel in neighbours[start]:
+            if (start, pixel) in arrivals:
+                continue
+            chain = [start, pixel]
+            while pixel != start and len(near := neighbours[pixel]) == 2:
+                walked.add(pixel)
+                pixel = near[0] if near[0] != chain[-2] else near[1]
+                chain.append(pixel)
+            arrivals.add((pixel, chain[-2]))
+            chains.append(chain)
+    return chains

@@ -1,0 +1,208 @@
+"""Whole simulated games as a referee gets them: photos in order, each with its true ruling."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from sprouts_scan.polyline import Points, distances, heading
+from sprouts_scan.rules.embedding import embed
+from sprouts_scan.rules.position import Position
+from sprouts_scan.simulator import marks
+from sprouts_scan.simulator.board import Board
+from sprouts_scan.simulator.camera import Camera, frame
+from sprouts_scan.simulator.fouls import FOULS, foul_turn
+from sprouts_scan.simulator.hand import Habits, Hand
+from sprouts_scan.simulator.marks import Ink
+from sprouts_scan.simulator.page import A4_MM, Page
+from sprouts_scan.simulator.play import play_out, starting_board
+from sprouts_scan.simulator.render import Exposure, Thing, hand_over, pencil_lying, photograph
+
+PHOTO_SIZE_PX = (1536, 2048)
+MISHAPS = ("blurred", "covered", "cropped")
+
+
+@dataclass(frozen=True)
+class Tier:
+    """How rough a game and its photos are. Each number is the most that is drawn."""
+
+    untidiness: float
+    tilt_deg: float
+    shadow: float
+    noise: float
+    blur_px: float
+    dot_styles: tuple[str, ...]
+    rulings: tuple[str, ...]
+    tables: tuple[str, ...]
+
+
+TIERS = {
+    "tidy": Tier(0.15, 15, 0.0, 2, 0.8, ("filled",), ("plain",), ("wood", "speckled")),
+    "everyday": Tier(
+        0.55,
+        28,
+        0.45,
+        3.5,
+        1.1,
+        ("filled", "scribble", "oval"),
+        ("plain", "lined", "squared"),
+        ("wood", "checked", "white"),
+    ),
+    "hard": Tier(
+        1.0,
+        38,
+        0.6,
+        5,
+        1.4,
+        ("scribble", "ring", "tick", "hatched", "slight"),
+        ("plain", "lined", "squared"),
+        ("checked", "white", "plain"),
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    """One photo and the truth about it. `board` holds the legal turns so far; `cause` names a foul or a mishap."""
+
+    pixels: NDArray[np.uint8]
+    verdict: str
+    board: Board
+    camera: Camera
+    cause: str = ""
+
+    @property
+    def jpeg(self) -> bytes:
+        return cv2.imencode(".jpg", self.pixels, [cv2.IMWRITE_JPEG_QUALITY, 90])[1].tobytes()
+
+    def truth(self) -> dict[str, Any]:
+        if self.cause:
+            return {"verdict": self.verdict, "cause": self.cause}
+        return {"verdict": self.verdict} | position_truth(self.board, self.camera)
+
+
+def position_of(board: Board) -> Position:
+    return embed(board.dots, board.curves())
+
+
+def position_truth(board: Board, camera: Camera) -> dict[str, Any]:
+    """Dots as places in the photo; edges and open pairs index them."""
+    position, places = position_of(board), camera.to_photo(board.dots)
+    closest_px = min(
+        (np.sort(distances(places, place))[1] for place in places if len(places) > 1), default=99
+    )
+    return {
+        "dots": places.round(1).tolist(),
+        "tolerance_px": round(min(0.5 * closest_px, 5 * camera.px_per_mm(board.dots[0])), 1),
+        "edges": [list(edge) for edge in position.edges],
+        "open_pairs": [list(pair) for pair in position.open_pairs()],
+    }
+
+
+def finished_board(rng: Generator, starting_dots: int, *, clearance_mm: float = 4.0) -> Board:
+    """A game played to its end, in the middle of an A4 page."""
+    while True:
+        board = play_out(rng, starting_board(rng, starting_dots), clearance_mm=clearance_mm)
+        if position_of(board).is_over:
+            return board.moved(1.0, (np.array(A4_MM) - board.size_mm) / 2)
+
+
+def ink_points(board: Board) -> Points:
+    return np.vstack([board.dots, *(turn.path for turn in board.turns)])
+
+
+class SimulatedGame:
+    """One game between two simulated players. The same seed gives the same photos."""
+
+    def __init__(
+        self, seed: int, tier: str = "tidy", starting_dots: int = 3, size_px: tuple[int, int] = PHOTO_SIZE_PX
+    ) -> None:
+        self.rng = rng = np.random.default_rng(seed)
+        self.tier, self.size_px = TIERS[tier], size_px
+        self.board = finished_board(rng, starting_dots)
+        style, pencil = (
+            str(rng.choice(self.tier.dot_styles)),
+            marks.pencil(rng, faintest=0.9 - 0.45 * self.tier.untidiness),
+        )
+        self.habits = Habits(
+            (pencil, pencil if rng.random() < 0.5 else marks.pen(rng)),
+            (style, style),
+            dot_size=rng.uniform(0.2, 0.8),
+            untidiness=self.tier.untidiness * rng.uniform(0.6, 1),
+            letters=rng.random() < 0.4 and tier != "tidy",
+        )
+        ruling, table = str(rng.choice(self.tier.rulings)), str(rng.choice(self.tier.tables))
+        self.page = Page(ruling, table, rng.uniform(0.2, 0.5), seed=seed, texture_seed=seed)
+
+    def ink_by_turn(self, board: Board | None = None) -> list[Ink]:
+        """All ink on the page before the first move and after each."""
+        board = board or self.board
+        hand = Hand(self.rng, self.habits, board)
+        inks = [hand.starting_dots()]
+        for count, turn in enumerate(board.turns):
+            inks.append(inks[-1] + hand.turn(board.rewound(count), turn))
+        return inks
+
+    def shots(
+        self, *, fouls: tuple[str, ...] | None = None, mishaps: tuple[str, ...] | None = None
+    ) -> Iterator[Shot]:
+        """The whole game, with these fouls and bad photos as early as they fit; by default a random few."""
+        rng = self.rng
+        waiting = list(rng.choice(FOULS, 2, replace=False) if fouls is None else fouls)
+        accidents = list(rng.choice(MISHAPS, 1) if mishaps is None else mishaps)
+        hand = Hand(rng, self.habits, self.board)
+        ink = hand.starting_dots()
+        yield self.shoot(ink, "start", self.board.rewound(0))
+        for count, turn in enumerate(self.board.turns):
+            board = self.board.rewound(count)
+            if waiting and count >= 2 and (foul := foul_turn(rng, board, waiting[0])):
+                foul_ink = hand.turn(board, foul)
+                yield self.shoot(ink + foul_ink, "illegal", board, str(waiting.pop(0)), foul.path)
+                ink = foul_ink.erased(rng) + ink
+            ink += hand.turn(board, turn)
+            if accidents and count >= 3:
+                yield self.shoot(ink, "unresolved", board.after(turn), str(accidents.pop(0)))
+            yield self.shoot(ink, "legal", board.after(turn))
+
+    def shoot(
+        self, ink: Ink, verdict: str, board: Board, cause: str = "", also_mm: Points | None = None
+    ) -> Shot:
+        rng = self.rng
+        subject = np.vstack([ink_points(self.board), *([] if also_mm is None else [also_mm])])
+        camera, exposure = self.camera(subject), self.exposure()
+        things: tuple[Thing, ...] = ()
+        if cause == "blurred":
+            exposure = replace(exposure, blur_px=rng.uniform(1.6, 3) * camera.px_per_mm(board.dots[0]))
+        elif cause == "covered":
+            things = (hand_over(rng, board.dots[-1]),)
+        elif cause == "cropped":
+            shifted = np.eye(3)
+            shifted[0, 2] = -np.median(camera.to_photo(ink_points(board))[:, 0])
+            camera = replace(camera, homography=shifted @ camera.homography)
+        elif rng.random() < 0.4 * self.tier.untidiness:
+            away = heading(rng.uniform(0, 7))
+            things = (pencil_lying(rng, subject[(subject @ away).argmax()] + 20 * away, away),)
+        return Shot(photograph(rng, self.page, ink, camera, exposure, things), verdict, board, camera, cause)
+
+    def camera(self, subject_mm: Points) -> Camera:
+        """The whole page, or at times a close-up of the subject."""
+        rng = self.rng
+        tilt_deg = rng.uniform(0, self.tier.tilt_deg)
+        if rng.random() < 0.7 * self.tier.untidiness:
+            return frame(rng, subject_mm, self.size_px, tilt_deg=tilt_deg, fill=rng.uniform(0.6, 0.85))
+        corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * np.array(self.page.size_mm)
+        views = [frame(rng, corners, self.size_px, tilt_deg=tilt_deg, fill=0.95) for _ in range(4)]
+        return max(views, key=lambda view: view.px_per_mm(corners.mean(0)))
+
+    def exposure(self) -> Exposure:
+        rng, tier = self.rng, self.tier
+        return Exposure(
+            brightness=rng.uniform(1 - 0.45 * tier.untidiness, 1),
+            shadow=tier.shadow * rng.uniform(0.5, 1) * (rng.random() < 0.6),
+            blur_px=rng.uniform(0.5, tier.blur_px),
+            noise=rng.uniform(1, tier.noise),
+        )

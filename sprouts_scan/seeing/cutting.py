@@ -23,12 +23,13 @@ NEAR_RADII = 1.5
 CORE_SHARE = 0.75
 # Log-odds per pixel by which a passing line is inside or outside the rim.
 GRAZE_ODDS_PER_PX = 1.3
-# Three lines that meet are evidence of a dot in themselves; a mark that no line reaches needs more.
-THREE_ARMS_ODDS = 2.5
-NO_ARMS_ODDS = -1.0
-# A bare mark this many times larger or smaller than the game's dots is likely a hole or a speck.
-ODD_SIZE_RATIO = 1.7
-ODD_SIZE_ODDS = 14.0
+# Log-odds by the number of firm lines that leave a mark. Three that meet are evidence of a dot in
+# themselves, four are more often a crossing, and a mark that no line reaches (-1) needs more.
+ARMS_ODDS = {-1: -0.5, 3: 2.5, 4: -2.0}
+# A mark this many times larger or smaller than the game's dots, beyond their own spread, is likely
+# something else. The log-odds fall by so much per unit of log-size.
+ODD_SIZE_RATIO = 1.4
+ODD_SIZE_ODDS = 12.0
 # Lines above FIRM are taken as they are. Others are weighed: even at EVEN_LINE, in log-odds from there.
 FIRM = 0.8
 EVEN_LINE = 0.42
@@ -85,14 +86,16 @@ class Evidence:
     @cached_property
     def spot_odds(self) -> list[float]:
         """Each spot's odds, given the lines that reach it and the size of the other dots."""
+        sizes = np.log([spot.radius / self.dot_radius_px for spot in self.spots if spot.odds > 2])
+        usual = np.log(ODD_SIZE_RATIO) + 2 * np.median(np.abs(sizes)) if len(sizes) else 0.0
         odds = []
         for spot, runs in zip(self.spots, self.runs, strict=True):
             exits = [int(i) for run, _ in runs for i in (run[0], run[-1]) if i not in self.track_ends]
             arms = sum(bool(self.firm[index]) for index in exits)
-            shift = THREE_ARMS_ODDS if arms == 3 else 0.0
-            if not exits and self.dot_radius_px:
-                misfit = abs(np.log(spot.radius / self.dot_radius_px)) - np.log(ODD_SIZE_RATIO)
-                shift = NO_ARMS_ODDS - ODD_SIZE_ODDS * max(0.0, misfit)
+            shift = ARMS_ODDS.get(arms if exits else -1, 0.0)
+            if len(sizes) >= 3:
+                misfit = abs(np.log(spot.radius / self.dot_radius_px)) - usual
+                shift -= ODD_SIZE_ODDS * min(max(0.0, misfit), 0.25 if arms else 1.0)
             odds.append(spot.odds + shift)
         return odds
 

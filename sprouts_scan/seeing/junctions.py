@@ -12,6 +12,8 @@ from sprouts_scan.seeing.web import Arm, Piece, Web
 
 # Junctions this close are one junction that thinning split.
 SAME_JUNCTION_PX = 4.0
+# Four arms that meet this many dot widths from a dot are two lines that cross or pass, and no fork.
+CLEAR_OF_DOTS_WIDTHS = 1.2
 # Two lines may leave a dot as one. The log-odds for that fall with the length that they share, and, once
 # they are clear of the dot, with the angle at which they part.
 FORK_ODDS = 7.0
@@ -30,16 +32,27 @@ UNSEEN_DOT_ODDS = -3.0
 
 def resolve_junctions(web: Web, chooser: Chooser) -> None:
     _fuse_close_junctions(web)
+    _pair_off_meetings(web, chooser, clear_px=CLEAR_OF_DOTS_WIDTHS * web.dot_width_px)
     while _split_a_fork(web, chooser):
         pass
-    for node in web.junctions():
-        if web.degree(node) == 4:
-            _cross_or_pass(web, list(web.arms[node]), None, chooser)
-    while link := _shortest_link(web):
-        arms = [arm for node in link.nodes for arm in web.arms[node] if arm.piece is not link]
-        _cross_or_pass(web, arms, link, chooser)
+    _pair_off_meetings(web, chooser, clear_px=0)
     for node in web.junctions():
         _dot_or_dead_end(web, node, chooser)
+
+
+def _pair_off_meetings(web: Web, chooser: Chooser, *, clear_px: float) -> None:
+    """Settle the places where four arms meet, as far as they are this far along the lines from any dot."""
+
+    def is_clear(node: int) -> bool:
+        return all(arm.piece.length >= clear_px for arm in web.arms[node] if arm.far_node in web.dots)
+
+    for node in web.junctions():
+        if web.degree(node) == 4 and is_clear(node):
+            _cross_or_pass(web, list(web.arms[node]), None, chooser)
+    while links := [link for link in _meeting_links(web) if all(map(is_clear, link.nodes))]:
+        link = min(links, key=lambda piece: piece.length)
+        arms = [arm for node in link.nodes for arm in web.arms[node] if arm.piece is not link]
+        _cross_or_pass(web, arms, link, chooser)
 
 
 def _links(web: Web) -> list[Piece]:
@@ -92,14 +105,13 @@ def _fork_odds(web: Web, stem: Arm) -> float:
     return FORK_ODDS - FORK_ODDS_PER_WIDTH * widths - clear * (misfit_deg / FORK_DEG_PER_ODDS + extra_lines)
 
 
-def _shortest_link(web: Web) -> Piece | None:
-    links = [
+def _meeting_links(web: Web) -> list[Piece]:
+    return [
         piece
         for piece in _links(web)
         if web.degree(piece.nodes[0]) == web.degree(piece.nodes[1]) == 3
         and (piece.length < web.dot_width_px or _runs_together(web, piece))
     ]
-    return min(links, key=lambda piece: piece.length, default=None)
 
 
 def _runs_together(web: Web, link: Piece) -> bool:

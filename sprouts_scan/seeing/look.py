@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -28,10 +29,15 @@ DARK_LEVEL = 110
 # In the glance, ink is gathered in cells of this size, and this many cells round it are read closely.
 CELL_PX = 8
 MARGIN_CELLS = 5
+# In the glance a line is possible above the first of these and firm above the second; a dot is possible
+# above these log-odds; and this many firm cells with no dot are a doodle.
+GLANCE_LINE = (0.25, 0.7)
+GLANCE_DOT_ODDS = -4.0
+DOODLE_CELLS = 12
 # The close look scales the largest drawing to about this size, as long as dots stay within the radii
 # that the network knows best.
-DRAWING_SIDE_PX = 760
-DOT_RADIUS_RANGE_PX = (6.0, 10.5)
+DRAWING_SIDE_PX = 700
+DOT_RADIUS_RANGE_PX = (6.0, 10.0)
 # Enlarging beyond this adds blur and no detail.
 MAX_ENLARGEMENT = 2.0
 # These bound time and memory: the area given to the network, and the whole view.
@@ -73,22 +79,29 @@ class _Glance:
     spots: list[Spot]
 
 
+class _Patches(NamedTuple):
+    """In the glance: boxes round all that may be part of a game, and the size of the largest drawing."""
+
+    boxes: list[Box]
+    largest_px: float
+
+
 def look_at(photo: Photo, crop: Box | None = None) -> Look:
     area = _area(photo.size, crop)
     with timed("glance"):
         glance = _glance(photo, area)
-        patches = _ink_patches(glance)
     with timed("flatten"):
         thumbnail = _resized(glance.picture, THUMBNAIL_SIDE_PX / max(glance.picture.shape))
         corners = None if crop else _sheet_corners(glance, thumbnail)
         flat = None if corners is None else sheet.flattening(corners, photo.size)
+        patches = _ink_patches(glance, None if flat is None else corners)
         to_view, size, boxes = _plan_view(glance, patches, np.eye(3) if flat is None else flat)
         picture = _warp(photo, to_view, size)
         picture = dark_on_light(picture) if glance.inverted else picture
     with timed("close look"):
         evened, maps = _read_boxes(picture, boxes)
     with timed("dots and skeleton"):
-        spots, tracks = find_spots(maps), find_tracks(maps.line)
+        spots, tracks = find_spots(maps), find_tracks(maps.line, evened)
     in_frame = project(to_view, _corners_of(area))
     corners = None if flat is None else corners
     return Look(
@@ -164,21 +177,40 @@ def _may_be_light_on_dark(picture: Image) -> bool:
     return float((detail * detail * detail).sum()) > 0
 
 
-def _ink_patches(glance: _Glance) -> list[Box]:
-    """Boxes round everything that may be part of a game, in the glance."""
+def _ink_patches(glance: _Glance, sheet_corners: Points | None) -> _Patches:
     height, width = glance.maps.line.shape
     cells = np.zeros((height // CELL_PX + 1, width // CELL_PX + 1), np.uint8)
-    rows, columns = np.divmod(np.flatnonzero(glance.maps.line > 0.3), width)
-    cells[rows // CELL_PX, columns // CELL_PX] = 1
-    dotted = [(spot.place // CELL_PX).astype(int) for spot in glance.spots if spot.odds > -5]
-    for x, y in dotted:
-        cells[y, x] = 1
-    grown = cv2.dilate(cells, np.ones((2 * MARGIN_CELLS + 1,) * 2, np.uint8))
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(grown)
-    with_dots = {labels[y, x] for x, y in dotted}
-    inked = np.bincount(labels[cells > 0], minlength=count)
-    kept = [stats[label, :4] * CELL_PX for label in range(1, count) if label in with_dots or inked[label] > 8]
-    return [(x, y, min(w, width - x), min(h, height - y)) for x, y, w, h in kept]
+    for level in (1, 2):
+        rows, columns = np.divmod(np.flatnonzero(glance.maps.line > GLANCE_LINE[level - 1]), width)
+        cells[rows // CELL_PX, columns // CELL_PX] = level
+    for spot in glance.spots[::-1]:
+        if spot.odds > GLANCE_DOT_ODDS:
+            x, y = (spot.place // CELL_PX).astype(int)
+            cells[y, x] = 3
+    if sheet_corners is not None:
+        outline = project(np.linalg.inv(glance.to_photo), sheet_corners) / CELL_PX - 0.5
+        cells *= cv2.erode(
+            cv2.fillConvexPoly(np.zeros_like(cells), np.rint(outline).astype(np.int32), 1), None
+        )
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(np.minimum(cells, 1))
+    firm_cells = np.bincount(labels[cells >= 2], minlength=len(stats))
+    dotted = np.unique(labels[cells == 3])
+    # Pieces with no dot count only near those with one; far off they are the table or the sheet's edge.
+    seeds = np.isin(labels, dotted)
+    near = cv2.dilate(seeds.view(np.uint8), np.ones((2 * MARGIN_CELLS + 1,) * 2, np.uint8)) > 0
+    beside = [label for label in np.unique(labels[near]) if label and firm_cells[label] > 1]
+    doodles = np.flatnonzero(firm_cells > DOODLE_CELLS) if len(dotted) > 1 else []
+    kept = np.isin(labels, [*dotted, *beside, *(label for label in doodles if _is_curved(labels == label))])
+    grown = cv2.dilate(kept.view(np.uint8), np.ones((2 * MARGIN_CELLS + 1,) * 2, np.uint8))
+    boxes = cv2.connectedComponentsWithStats(grown)[2][1:, :4] * CELL_PX
+    largest_px = stats[dotted, 2:4].max(initial=1) * CELL_PX
+    return _Patches([(x, y, min(w, width - x), min(h, height - y)) for x, y, w, h in boxes], largest_px)
+
+
+def _is_curved(cells: NDArray[np.bool_]) -> bool:
+    """Whether these cells are more than a straight edge, or two that meet at a corner."""
+    points = cv2.findNonZero(cells.view(np.uint8))
+    return len(cv2.approxPolyDP(cv2.convexHull(points), 1.5, True)) > 4
 
 
 def _sheet_corners(glance: _Glance, thumbnail: Image) -> Points | None:
@@ -189,16 +221,18 @@ def _sheet_corners(glance: _Glance, thumbnail: Image) -> Points | None:
 
 
 def _plan_view(
-    glance: _Glance, patches: list[Box], flat: Homography
+    glance: _Glance, patches: _Patches, flat: Homography
 ) -> tuple[Homography, tuple[int, int], list[Box]]:
     """From the photo to the view, the view's size, and the boxes in it to read."""
-    if not patches:
+    if not patches.boxes:
         return np.linalg.inv(glance.to_photo), (16, 16), []
     from_glance = flat @ glance.to_photo
-    outlines = [project(from_glance, _corners_of(patch)) for patch in patches]
+    outlines = [project(from_glance, _corners_of(patch)) for patch in patches.boxes]
     low, high = np.vstack(outlines).min(0), np.vstack(outlines).max(0)
     sizes = np.array([np.ptp(outline, axis=0) for outline in outlines])
-    zoom = DRAWING_SIDE_PX / sizes.max()
+    zoom = DRAWING_SIDE_PX / (
+        patches.largest_px * local_scale(from_glance, np.array(glance.picture.shape[1::-1]) / 2)
+    )
     likely = [spot for spot in glance.spots if spot.odds > 0] or glance.spots[:3]
     if likely:
         radius = np.median([spot.radius * local_scale(from_glance, spot.place) for spot in likely])

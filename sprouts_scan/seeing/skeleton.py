@@ -7,12 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sprouts_scan.polyline import Points, smooth
+from sprouts_scan.seeing.light import PAPER_LEVEL, Image
 
 # Low enough to keep doubtful lines as candidates.
 MIN_LINE = 0.14
 # A pixel belongs to a line if it reaches this share of the strongest value near it. That keeps a faint
 # line whole and still parts two strong lines that run close together.
 RIDGE_SHARE = 0.55
+# Paper shows between two close lines where the ink drops to this share of what is on both sides (at least
+# so many grey levels), and the line map dips with it.
+GULLY_INK_SHARE = 0.6
+GULLY_MIN_INK = 45
+GULLY_LINE_DIP = 0.08
 # Shorter scraps are noise.
 MIN_SCRAP_PX = 5
 # Far more line than a 30-dot game has. Past it, a sheet is scribble or texture.
@@ -29,16 +35,30 @@ class Track:
     strength: NDArray[np.float32]
 
 
-def line_mask(line: NDArray[np.float32]) -> NDArray[np.bool_]:
-    return (line > MIN_LINE) & (line > RIDGE_SHARE * cv2.dilate(line, np.ones((3, 3), np.uint8)))
+def line_mask(line: NDArray[np.float32], evened: Image) -> NDArray[np.bool_]:
+    mask = (line > MIN_LINE) & (line > RIDGE_SHARE * cv2.dilate(line, np.ones((3, 3), np.uint8)))
+    mask[:2] = mask[-2:] = mask[:, :2] = mask[:, -2:] = False
+    pixels, width = np.flatnonzero(mask), line.shape[1]
+    ink = PAPER_LEVEL - cv2.cvtColor(evened, cv2.COLOR_BGR2GRAY).ravel().astype(np.int16)
+    strength = line.ravel()
+    for step in (1, width, width + 1, width - 1):
+        ink_beside, line_beside = (
+            np.minimum(
+                *(np.maximum(values[pixels + side], values[pixels + 2 * side]) for side in (step, -step))
+            )
+            for values in (ink, strength)
+        )
+        gully = (ink[pixels] < GULLY_INK_SHARE * ink_beside) & (ink_beside > GULLY_MIN_INK)
+        mask.ravel()[pixels[gully & (strength[pixels] < line_beside - GULLY_LINE_DIP)]] = False
+    return mask
 
 
-def find_tracks(line: NDArray[np.float32]) -> list[Track] | None:
+def find_tracks(line: NDArray[np.float32], evened: Image) -> list[Track] | None:
     """All tracks, or None if there are too many to be a game."""
     from skimage.morphology import skeletonize
 
     line = np.ascontiguousarray(line)
-    mask = line_mask(line)
+    mask = line_mask(line, evened)
     if np.count_nonzero(mask) > 4 * MAX_SKELETON_PX:
         return None
     thin = np.pad(skeletonize(mask), 1)

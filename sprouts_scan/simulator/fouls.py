@@ -21,7 +21,7 @@ FOULS = (
 )
 # A foul stays this far from other dots, so that it has one reading only.
 PLAIN_MM = 11.0
-TRIES = 12
+TRIES = 30
 
 
 def foul_turn(rng: Generator, board: Board, code: str) -> Turn | None:
@@ -89,7 +89,8 @@ def _crossing(rng: Generator, board: Board) -> Turn | None:
     corners = np.array([board.dots[a], old[at] - across, old[at] + across, board.dots[b]])
     path = resample(smooth(resample(corners, PATH_STEP_MM), 10), PATH_STEP_MM)
     inner = path[np.minimum(distances(path, path[0]), distances(path, path[-1])) > 7]
-    if len(inner) < 40 or not shapely.LineString(path).is_simple:
+    turning = (normals(path)[8:] * normals(path)[:-8]).sum(1)
+    if len(inner) < 40 or turning.min() < 0.5 or not shapely.LineString(path).is_simple:
         return None
     gaps = shapely.distance(shapely.points(inner), shapely.MultiLineString([t.path for t in board.turns]))
     close = inner[gaps < 3]

@@ -8,8 +8,8 @@ import numpy as np
 from sprouts_scan.drawing import Answer, Question
 from sprouts_scan.polyline import Homography, as_place, distances, project
 from sprouts_scan.seeing.choices import Knowledge, Topic
-from sprouts_scan.seeing.cutting import Evidence
 from sprouts_scan.seeing.dots import Spot
+from sprouts_scan.seeing.evidence import Evidence
 
 # Log-odds that no evidence outweighs.
 CERTAIN = 40.0
@@ -32,7 +32,7 @@ def with_answered_dots(evidence: Evidence, answers: Sequence[Answer]) -> Evidenc
             spots = [spot for spot in spots if spot not in near]
             spot = near[0] if near else Spot(place, evidence.dot_width_px / 2, 0.0)
             spots.append(replace(spot, odds=CERTAIN))
-    return Evidence(spots, evidence.tracks)
+    return evidence.narrowed(spots) if answers else evidence
 
 
 def heeding(knowledge: Knowledge, answers: Sequence[Answer], dot_width_px: float) -> Knowledge:

@@ -32,6 +32,11 @@ LABEL_WIDTHS = 2.6
 # An unattached stroke this many dot widths long may be part of a move that is too faint to see whole.
 FLOATING_WIDTHS = 4.0
 
+_OVERLOOKED = (
+    "This dot may have been here from the start, too faint to count. If so, begin again from this photo; "
+    "if not, check the move."
+)
+
 
 class Comparison:
     """Assesses readings of one photo against the memory of the last one."""
@@ -81,6 +86,8 @@ class Comparison:
             fouls = on_old + [foul for foul in fouls if foul.violation not in explained]
         outcome = with_caution(Outcome(sketch, fouls, births=births), self.conditions, self.width)
         removed, doubts = self._missing_ink
+        if outcome.fouls:
+            doubts = doubts + self._overlooked_dots(sketch)
         doubts = doubts + outcome.doubts + self._stray_doubts(strays, sketch, moved=bool(new_strokes))
         return replace(outcome, fouls=removed + outcome.fouls, doubts=doubts)
 
@@ -197,6 +204,15 @@ class Comparison:
                 )
         doubts.sort(key=lambda doubt: doubt.reason not in (Reason.CROPPED, Reason.COVERED))
         return gone[:1], doubts[:1]
+
+    def _overlooked_dots(self, sketch: Sketch) -> list[Doubt]:
+        """A "new" dot where the last photo had a doubtful mark may have been a starting dot all along."""
+        return [
+            Doubt(Reason.UNCLEAR_DOT, as_place(place), message=_OVERLOOKED)
+            for place in sketch.places[self.before.dot_count :]
+            if self.memory.near_stray_dots.share_of(place[None])
+            and distances(self.memory.ink, place).min() > self.width
+        ]
 
     def _stray_doubts(self, strays: Sketch, sketch: Sketch, *, moved: bool) -> list[Doubt]:
         """New marks that touch nothing. They may be all that shows of a faint move."""

@@ -10,7 +10,7 @@ from sprouts_scan.judging.nearness import Nearness
 from sprouts_scan.polyline import Points, as_place, distances, local_scale, project, resample
 from sprouts_scan.rules.labels import label_of
 from sprouts_scan.rules.sketch import Sketch
-from sprouts_scan.seeing.cutting import Evidence
+from sprouts_scan.seeing.evidence import Evidence
 from sprouts_scan.seeing.look import Look
 
 # A stored path keeps to the skeleton within this, in the view.

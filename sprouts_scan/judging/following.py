@@ -18,7 +18,6 @@ from sprouts_scan.rules.labels import label_of
 from sprouts_scan.ruling import Move, Ruling, Verdict
 from sprouts_scan.seeing.choices import no_knowledge
 from sprouts_scan.seeing.conditions import Conditions
-from sprouts_scan.seeing.cutting import Evidence
 from sprouts_scan.seeing.look import Look
 from sprouts_scan.seeing.reading import read
 from sprouts_scan.seeing.registration import register
@@ -35,7 +34,7 @@ MAX_REGISTRATIONS = 5
 
 def recall(before: Drawing, look: Look, answers: Sequence[Answer] = ()) -> Memory | None:
     """The old drawing in this photo, or None if it is not there. `answers` are in the view."""
-    evidence = with_answered_dots(Evidence(look.spots, look.tracks or []), answers)
+    evidence = with_answered_dots(look.evidence, answers)
     corners = None if look.sheet_corners is None else project(look.to_view, look.sheet_corners)
     found = register(landmarks(before), evidence, read(evidence, no_knowledge).sketch, corners)
     if look.tracks is None or not found or found[0].found < FOUND_AT_ALL:

@@ -14,8 +14,8 @@ from sprouts_scan.judging.nearness import Nearness
 from sprouts_scan.polyline import Points, as_place, local_scale, project, resample
 from sprouts_scan.rules.groups import Groups
 from sprouts_scan.seeing.choices import Topic
-from sprouts_scan.seeing.cutting import Evidence
 from sprouts_scan.seeing.dots import Spot
+from sprouts_scan.seeing.evidence import Evidence
 from sprouts_scan.seeing.registration import Landmarks, Registration
 
 # Old ink is expected within this many dot widths of where registration puts it; a line traced with a
@@ -122,6 +122,12 @@ class Memory:
         return Nearness(self._marks(self.drawing.strays), 2 * self.tolerance_px)
 
     @cached_property
+    def near_stray_dots(self) -> Nearness:
+        return Nearness(
+            self._marks(tuple(mark for mark in self.drawing.strays if len(mark) == 1)), self.tolerance_px
+        )
+
+    @cached_property
     def _near_lines(self) -> Nearness:
         return Nearness(self.lines, self.tolerance_px)
 
@@ -134,7 +140,7 @@ class Memory:
         """The candidates in and near this game. Old dots are certain; dismissed ink is left out."""
         radius = self.dot_width_px / 2
         old = [
-            Spot(place, spot.radius if spot else radius, CERTAIN)
+            replace(spot, odds=CERTAIN) if spot else Spot(place, radius, CERTAIN)
             for place, spot in zip(self.places, self.spots, strict=True)
         ]
         spots = [
@@ -148,7 +154,7 @@ class Memory:
             if self.near_dismissed.share_of(track.path) < 0.8 or self._near_lines.share_of(track.path) > 0.8
         ]
         near = self._connected([*(spot.place[None] for spot in spots), *(track.path for track in tracks)])
-        return Evidence(
+        return self.seen.narrowed(
             old + [spot for spot, kept in zip(spots, near, strict=False) if kept],
             [track for track, kept in zip(tracks, near[len(spots) :], strict=True) if kept],
         )

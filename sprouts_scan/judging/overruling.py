@@ -19,7 +19,7 @@ from sprouts_scan.rules.labels import label_of
 from sprouts_scan.rules.moves import find_move
 from sprouts_scan.rules.sketch import Sketch, Stroke
 from sprouts_scan.ruling import Move, Ruling, Verdict
-from sprouts_scan.seeing.cutting import Evidence
+from sprouts_scan.seeing.evidence import Evidence
 from sprouts_scan.seeing.look import Look
 
 # A finger lands within this many dot widths of what it means.
@@ -41,7 +41,7 @@ class TracedMove:
 
 def declared_start(look: Look, dots: Sequence[Place]) -> Ruling:
     """A start from bare dots at these places. Every other mark is dismissed."""
-    evidence = Evidence(look.spots, look.tracks or [])
+    evidence = look.evidence
     tapped = project(look.to_view, _checked(dots, 1))
     places = np.array([_snapped(place, evidence) for place in tapped])
     if len(np.unique(places, axis=0)) < len(places):
@@ -115,7 +115,7 @@ def _with_trace(sketch: Sketch, trace: TracedMove, memory: Memory, look: Look) -
         else _likeliest_dot(inner, sketch, memory)
     )
     cut = int(np.clip(distances(inner, wanted).argmin(), 1, len(inner) - 2))
-    place, new = _snapped(inner[cut], Evidence(_free_spots(sketch, memory), [])), len(sketch.places)
+    place, new = _snapped(inner[cut], memory.seen.narrowed(_free_spots(sketch, memory))), len(sketch.places)
     halves = (
         Stroke(start, new, np.vstack([sketch.places[start], inner[:cut], place])),
         Stroke(new, end, np.vstack([place, inner[cut + 1 :], sketch.places[end]])),

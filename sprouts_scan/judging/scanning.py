@@ -16,24 +16,21 @@ from sprouts_scan.judging.games import Group, Layout, lay_out
 from sprouts_scan.judging.options import check_starting_dots, crop_within
 from sprouts_scan.judging.weighing import Outcome, weigh
 from sprouts_scan.photo import PhotoSource, as_photo
-from sprouts_scan.polyline import Points, as_place, distances, length, project
+from sprouts_scan.polyline import Points, as_place, length, project
 from sprouts_scan.rules.history import birth_order
 from sprouts_scan.rules.sketch import Sketch
 from sprouts_scan.rules.violations import Violation, judge_position
 from sprouts_scan.ruling import Result, Scan, ScannedGame, State, Verdict
 from sprouts_scan.seeing.choices import Knowledge, Topic, no_knowledge
 from sprouts_scan.seeing.conditions import Conditions
-from sprouts_scan.seeing.cutting import Evidence
+from sprouts_scan.seeing.evidence import Evidence
 from sprouts_scan.seeing.look import Box, Look, look_at
 from sprouts_scan.seeing.reading import read
 from sprouts_scan.stopwatch import timed
 
 # Candidates within this many dot widths of a game are weighed with it.
 REACH_WIDTHS = 4.0
-# A bare mark within this many dot widths of a dot is likely its label. In log-odds:
-LABEL_WIDTHS = 2.4
-LABEL_ODDS = -6.0
-# against a bare dot that players left outside a game which is otherwise played out.
+# Log-odds against a bare dot that players left outside a game which is otherwise played out.
 LEFT_OUT_ODDS = -5.0
 # An unattached stroke this many dot widths long inside a game may be a line whose ends went unseen.
 FLOATING_WIDTHS = 5.0
@@ -68,7 +65,7 @@ def scan_look(
     look: Look, starting_dots: int | None, misere: bool, crop: Box | None, answers: Sequence[Answer]
 ) -> Scan:
     in_view = carried(answers, look.to_view)
-    evidence = with_answered_dots(Evidence(look.spots, look.tracks or []), in_view)
+    evidence = with_answered_dots(look.evidence, in_view)
     sketch = read(evidence, heeding(no_knowledge, in_view, evidence.dot_width_px)).sketch
     pieces = [] if look.tracks is None else [Group(sketch, *piece) for piece in sketch.pieces()]
     wanted = _on_paper(look, pieces)
@@ -78,7 +75,7 @@ def scan_look(
     games = []
     for game, own in zip(layout.games, _share_out(evidence, layout, pieces), strict=True):
         conditions = Conditions(look, game.points)
-        own = Evidence(
+        own = own.narrowed(
             [
                 s
                 for s, runs in zip(own.spots, own.runs, strict=True)
@@ -154,7 +151,7 @@ def _share_out(evidence: Evidence, layout: Layout, pieces: list[Group]) -> list[
         own = close | inside
         spots = [s for s, mine, far in zip(evidence.spots, own, anywhere, strict=False) if mine or far]
         tracks = [t for t, mine in zip(evidence.tracks, own[len(evidence.spots) :], strict=True) if mine]
-        shares.append(Evidence(spots, tracks))
+        shares.append(evidence.narrowed(spots, tracks))
     return shares
 
 
@@ -162,27 +159,13 @@ def _suspicion_of_bare_dots(game: Group, evidence: Evidence, starting_dots: int 
     degrees = game.sketch.degrees()
     joined = [dot for dot, degree in zip(game.dots, degrees, strict=True) if degree]
     played = Group(game.sheet, joined, game.strokes)
-    odds = {}
-    for spot, runs in zip(evidence.spots, evidence.runs, strict=True):
-        if runs:
-            continue
-        surer = [
-            other.place
-            for other, near in zip(evidence.spots, evidence.runs, strict=True)
-            if other.odds > max(0, spot.odds) or (near and other.odds > 0)
-        ]
-        if surer and distances(np.array(surer), spot.place).min() < LABEL_WIDTHS * evidence.dot_width_px:
-            odds[as_place(spot.place)] = LABEL_ODDS
-        elif (
-            joined
-            and not starting_dots
-            and played.is_played_out
-            and not shapely.contains_xy(played.hull, *spot.place)
-        ):
-            odds[as_place(spot.place)] = LEFT_OUT_ODDS
+    left_out = set()
+    if joined and not starting_dots and played.is_played_out:
+        bare = [spot.place for spot, runs in zip(evidence.spots, evidence.runs, strict=True) if not runs]
+        left_out = {as_place(place) for place in bare if not shapely.contains_xy(played.hull, *place)}
 
     def knowledge(topic: Topic, points: Points) -> float:
-        return odds.get(as_place(points[0]), 0.0) if topic is Topic.DOT else 0.0
+        return LEFT_OUT_ODDS if topic is Topic.DOT and as_place(points[0]) in left_out else 0.0
 
     return knowledge
 

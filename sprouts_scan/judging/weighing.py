@@ -14,7 +14,7 @@ from sprouts_scan.rules.history import Birth
 from sprouts_scan.rules.sketch import Sketch
 from sprouts_scan.rules.violations import Foul
 from sprouts_scan.seeing.choices import Choice, Key, Knowledge, Topic
-from sprouts_scan.seeing.cutting import Evidence
+from sprouts_scan.seeing.evidence import Evidence
 from sprouts_scan.seeing.reading import Reading, read
 
 # All in log-odds. About one photo in twenty shows a foul; a second fault in it is less of a surprise.

@@ -6,7 +6,7 @@ import numpy as np
 from sprouts_scan.photo import Photo
 from sprouts_scan.pictures.canvas import AMBER, BLUE, GREEN, VERMILION, WHITE
 from sprouts_scan.seeing.choices import no_knowledge
-from sprouts_scan.seeing.cutting import FIRM, Evidence
+from sprouts_scan.seeing.evidence import FIRM
 from sprouts_scan.seeing.light import Image
 from sprouts_scan.seeing.look import Box, Look, look_at
 from sprouts_scan.seeing.reading import read
@@ -44,7 +44,7 @@ def _skeleton(look: Look) -> Image:
 
 def _graph(look: Look) -> Image:
     picture = cv2.convertScaleAbs(look.evened, alpha=0.5, beta=150)
-    sketch = read(Evidence(look.spots, look.tracks or []), no_knowledge).sketch
+    sketch = read(look.evidence, no_knowledge).sketch
     for stroke in sketch.strokes:
         colour = BLUE if len(stroke.dots) == 2 else AMBER
         cv2.polylines(picture, [np.rint(stroke.path).astype(np.int32)], False, colour, 1, cv2.LINE_AA)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sprouts_scan.polyline import Points, Vector, normals, project
-from sprouts_scan.seeing.light import PAPER_LEVEL, SHRINK, paper_colour
+from sprouts_scan.seeing.light import SHRINK, paper_colour, sample
 from sprouts_scan.seeing.look import Look
 
 # Below this grey level of the paper, noise swamps pencil.
@@ -24,12 +24,6 @@ FRAME_MARGIN_PX = 7
 # Edges of a whole photo look about this much steeper at a fine scale than at a coarse one, or less,
 # when it is out of focus. Sharp photos give over 2.5.
 UNFOCUSED_STEEPNESS = 1.9
-
-
-def sample(picture: NDArray, points: Points) -> NDArray:
-    """The nearest pixel to each point. The points may have any shape that ends in 2."""
-    columns, rows = np.moveaxis(np.rint(points).astype(int), -1, 0)
-    return picture[rows.clip(0, picture.shape[0] - 1), columns.clip(0, picture.shape[1] - 1)]
 
 
 class Conditions:
@@ -50,12 +44,6 @@ class Conditions:
     def _foreign(self) -> NDArray[np.bool_]:
         blue, green, red = np.moveaxis(np.log((self._paper + 6) / (self._paper_at_ink + 6)), -1, 0)
         return (red - green > SKIN_REDNESS) | (np.maximum(abs(red - blue), abs(red - green)) > FOREIGN_COLOUR)
-
-    @cached_property
-    def _darkness(self) -> NDArray[np.float32]:
-        """The share of light that ink takes, in the colour that it takes most of."""
-        blue, green, red = cv2.split(cv2.blur(self.look.evened, (2, 2)))
-        return 1 - cv2.min(cv2.min(blue, green), red).astype(np.float32) / PAPER_LEVEL
 
     @property
     def too_dark(self) -> bool:
@@ -83,7 +71,7 @@ class Conditions:
         around = place + np.stack(np.meshgrid(steps, steps), axis=-1)
         return bool(
             sample(self._foreign, around / SHRINK).mean() > 0.1
-            or (sample(self._darkness, around) > 0.3).mean() > 0.3
+            or (sample(self.look.darkness, around) > 0.3).mean() > 0.3
         )
 
     def cover_over(self, points: Points, dot_width_px: float) -> Vector | None:
@@ -98,14 +86,16 @@ class Conditions:
     def contrast_along(self, path: Points) -> float:
         """How much darker than the paper beside it a path is, as a share of the light."""
         across = normals(path)[:, None] * np.arange(-7, 8)[:, None]
-        profile = np.median(sample(self._darkness, path[:, None] + across), axis=0)
+        profile = np.median(sample(self.look.darkness, path[:, None] + across), axis=0)
         return float(profile[4:11].max() - np.median(profile[[0, 1, 2, -3, -2, -1]]))
 
     def edge_width_px(self, points: Points, reach_px: float) -> float:
         """Over how many pixels the ink at these points fades into paper."""
         steps = np.arange(-round(reach_px), round(reach_px) + 1)
         picked = points[:: len(points) // 60 + 1]
-        patches = sample(self._darkness, picked[:, None, None] + np.stack(np.meshgrid(steps, steps), axis=-1))
+        patches = sample(
+            self.look.darkness, picked[:, None, None] + np.stack(np.meshgrid(steps, steps), axis=-1)
+        )
         slopes = np.hypot(*np.gradient(patches, axis=(1, 2))).max(axis=(1, 2))
         return float(np.median(patches.max(axis=(1, 2)) / np.maximum(slopes, 1e-3)))
 

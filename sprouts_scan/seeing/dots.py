@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from sprouts_scan.polyline import Vector
+from sprouts_scan.seeing.light import sample
 from sprouts_scan.seeing.network import InkMaps
 
 # Weaker peaks than this are too many and too unlikely to weigh.
@@ -19,20 +21,25 @@ MAX_RADIUS_PX = 36
 # A sheet with more candidates than this holds no game that could be judged.
 MAX_SPOTS = 400
 
+_INSIDE = np.array([(x, y) for x in range(-4, 5) for y in range(-4, 5) if x * x + y * y <= 17]) / 6
 _RAY_STEPS = np.arange(MAX_RADIUS_PX * 2) / 2
 _RAYS = np.exp(2j * np.pi * np.arange(12) / 12)[:, None] * _RAY_STEPS
 
 
 @dataclass(frozen=True, eq=False)
 class Spot:
-    """Something that may be a dot. `odds` is the natural logarithm of the odds that it is."""
+    """Something that may be a dot. `odds` is the natural logarithm of the odds that it is.
+
+    `ink` is the share of light that it takes: high for a filled dot, low for a ring or a ghost.
+    """
 
     place: Vector
     radius: float
     odds: float
+    ink: float = 1.0
 
 
-def find_spots(maps: InkMaps) -> list[Spot]:
+def find_spots(maps: InkMaps, darkness: NDArray[np.float32]) -> list[Spot]:
     """Candidates, likeliest first."""
     centre = np.ascontiguousarray(maps.centre)
     peaks = cv2.findNonZero(
@@ -47,9 +54,9 @@ def find_spots(maps: InkMaps) -> list[Spot]:
         if any((x - s.place[0]) ** 2 + (y - s.place[1]) ** 2 < (1.15 * s.radius + 1.5) ** 2 for s in spots):
             continue
         strength = float(centre[y, x] + maps.disc[y, x]) / 2
-        spots.append(
-            Spot(np.array([x, y], float), _radius(maps, x, y), ODDS_PER_STRENGTH * (strength - EVEN_STRENGTH))
-        )
+        place, radius = np.array([x, y], float), _radius(maps, x, y)
+        ink = float(sample(darkness, place + radius * _INSIDE).mean())
+        spots.append(Spot(place, radius, ODDS_PER_STRENGTH * (strength - EVEN_STRENGTH), ink))
     return spots
 
 

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
-from sprouts_scan.polyline import Points, angle_between_deg, distances, resample
+from sprouts_scan.polyline import Points, Vector, angle_between_deg, distances, resample, unit
 from sprouts_scan.seeing.choices import Chooser, Topic
+from sprouts_scan.seeing.light import sample
 from sprouts_scan.seeing.web import Arm, Piece, Web
 
 # Thinning leaves whiskers up to this long, and eyes up to this long where a line was drawn twice.
@@ -23,6 +25,12 @@ LINE_GAP_ODDS = 3.0
 DOUBLING_ANGLE_DEG = 65.0
 # Bridges less likely than this are not worth weighing.
 MIN_BRIDGE_ODDS = -6.0
+# A gap up to this long, within 25 degrees of the line's direction, is bridged with these log-odds when the
+# ink in it is nearly as dark as the line, which must take at least this share of the light.
+INKED_GAP_PX = 220.0
+INKED_GAP_COSINE = 0.9
+INKED_ODDS = 4.0
+INKED_MIN_CONTRAST = 0.1
 # A dangling piece this many dot widths long is as likely an overshoot as a line.
 STUB_WIDTHS = 2.2
 STUB_ODDS_PER_WIDTH = 3.0
@@ -72,10 +80,14 @@ def _is_eye(web: Web, piece: Piece) -> bool:
     )
 
 
-def bridge_gaps(web: Web, chooser: Chooser) -> None:
+def bridge_gaps(web: Web, darkness: NDArray, chooser: Chooser) -> None:
     """Lead each free end to the dot or the other free end that it was most likely meant to reach."""
     ends = [arms[0] for node, arms in web.arms.items() if web.is_free(node)]
-    bridges = [bridge for bridge in _bridges(web, ends) if bridge.odds > MIN_BRIDGE_ODDS]
+    bridges = [
+        bridge
+        for bridge in (*_bridges(web, ends), *_inked_bridges(web, ends, darkness))
+        if bridge.odds > MIN_BRIDGE_ODDS
+    ]
     if not bridges:
         return
     lines = shapely.MultiLineString([piece.path for piece in web.pieces])
@@ -127,6 +139,39 @@ def _bridges(web: Web, ends: list[Arm]) -> Iterator[_Bridge]:
             odds = NO_GAP_ODDS - LINE_GAP_ODDS * weighted / width - 4 * (near_dot[first] and near_dot[second])
             odds -= min(_slightness(web, arm, gap), _slightness(web, other, gap))
             yield _Bridge(odds, arm.node, other.node, tips[[first, second]])
+
+
+def _inked_bridges(web: Web, ends: list[Arm], darkness: NDArray) -> Iterator[_Bridge]:
+    """Long gaps that are no gaps: the ink runs on, but so straight that the network took it for ruling."""
+    ends = [arm for arm in ends if arm.piece.length > 4]
+    goals = [(arm.node, arm.path[0], arm.direction(0, 14)) for arm in ends]
+    goals += [(node, dot.place, None) for node, dot in web.dots.items()]
+    places = np.array([place for _, place, _ in goals])
+    for arm in ends:
+        tip, ahead = arm.path[0], -arm.direction(0, 14)
+        gaps = distances(places, tip)
+        facing = (places - tip) @ ahead > INKED_GAP_COSINE * gaps
+        for index in np.flatnonzero(facing & (gaps > web.dot_width_px) & (gaps < INKED_GAP_PX)):
+            goal, place, onward = goals[index]
+            if onward is None:
+                place = place - unit(place - tip) * web.dots[goal].radius
+            elif (place - tip) @ onward < INKED_GAP_COSINE * gaps[index]:
+                continue
+            span, ink = _darkest_arc(tip, place, darkness)
+            own = float(np.median(sample(darkness, arm.path[:60])))
+            if own > INKED_MIN_CONTRAST:
+                yield _Bridge(INKED_ODDS * min(1.0, (ink / own - 0.5) / 0.3), arm.node, goal, span)
+
+
+def _darkest_arc(first: Vector, last: Vector, darkness: NDArray) -> tuple[Points, float]:
+    """Of the shallow arcs between two points, the one whose paler stretches have the most ink."""
+    along = np.linspace(0, 1, 32)[:, None]
+    chord = first + along * (last - first)
+    across = (last - first)[::-1] * [1, -1]
+    arcs = chord + np.linspace(-0.1, 0.1, 21)[:, None, None] * 4 * along * (1 - along) * across
+    ink = np.max([sample(darkness, arcs + side * unit(across)) for side in (-1, 0, 1)], axis=0)
+    palest = ink.reshape(len(arcs), 8, 4).mean(axis=2).min(axis=1)
+    return arcs[palest.argmax()], float(palest.max())
 
 
 def _slightness(web: Web, arm: Arm, gap_px: float) -> float:

@@ -37,3 +37,16 @@ def dark_on_light(picture: Image) -> Image:
     blue, green, red = cv2.split(picture)
     brightest = cv2.cvtColor(cv2.max(cv2.max(blue, green), red), cv2.COLOR_GRAY2BGR)
     return cv2.addWeighted(brightest, -0.8, picture, -0.2, 255)
+
+
+def darkness_of(evened: Image) -> NDArray[np.float32]:
+    """The share of light that ink takes, in the colour that it takes most of."""
+    blue, green, red = cv2.split(cv2.GaussianBlur(evened, (3, 3), 0.6))
+    return cv2.LUT(cv2.min(cv2.min(blue, green), red), _CONTRAST)
+
+
+def sample(picture: NDArray, points: NDArray) -> NDArray:
+    """The nearest pixel to each point. The points may have any shape that ends in 2."""
+    cells = np.rint(points).astype(np.intp)
+    rows = np.minimum(np.maximum(cells[..., 1], 0), picture.shape[0] - 1)
+    return picture[rows, np.minimum(np.maximum(cells[..., 0], 0), picture.shape[1] - 1)]

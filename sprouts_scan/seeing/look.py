@@ -12,7 +12,8 @@ from sprouts_scan.photo import Photo, scaling
 from sprouts_scan.polyline import Homography, Points, local_scale, project
 from sprouts_scan.seeing import sheet
 from sprouts_scan.seeing.dots import Spot, find_spots
-from sprouts_scan.seeing.light import PAPER_LEVEL, Image, dark_on_light, even_out
+from sprouts_scan.seeing.evidence import Evidence
+from sprouts_scan.seeing.light import PAPER_LEVEL, Image, dark_on_light, darkness_of, even_out
 from sprouts_scan.seeing.network import InkMaps, ink_maps
 from sprouts_scan.seeing.skeleton import Track, find_tracks
 from sprouts_scan.stopwatch import timed
@@ -29,6 +30,7 @@ DARK_LEVEL = 110
 # In the glance, ink is gathered in cells of this size, and this many cells round it are read closely.
 CELL_PX = 8
 MARGIN_CELLS = 5
+MIN_CONTEXT_PX = 56
 # In the glance a line is possible above the first of these and firm above the second; a dot is possible
 # above these log-odds; and this many firm cells with no dot are a doodle.
 GLANCE_LINE = (0.25, 0.7)
@@ -59,6 +61,7 @@ class Look:
     sheet_corners: Points | None
     picture: Image
     evened: Image
+    darkness: NDArray[np.float32]
     in_frame: Points
     maps: InkMaps
     spots: list[Spot]
@@ -68,6 +71,10 @@ class Look:
     @cached_property
     def to_view(self) -> Homography:
         return np.linalg.inv(self.to_photo)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence(self.spots, self.tracks or [], self.darkness)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +108,8 @@ def look_at(photo: Photo, crop: Box | None = None) -> Look:
     with timed("close look"):
         evened, maps = _read_boxes(picture, boxes)
     with timed("dots and skeleton"):
-        spots, tracks = find_spots(maps), find_tracks(maps.line, evened)
+        darkness = darkness_of(evened)
+        spots, tracks = find_spots(maps, darkness), find_tracks(maps.line, evened)
     in_frame = project(to_view, _corners_of(area))
     corners = None if flat is None else corners
     return Look(
@@ -110,6 +118,7 @@ def look_at(photo: Photo, crop: Box | None = None) -> Look:
         corners,
         picture,
         evened,
+        darkness,
         in_frame,
         maps,
         spots,
@@ -160,8 +169,9 @@ def _glance(photo: Photo, area: Box) -> _Glance:
     glances = []
     for inverted in (False, True) if _may_be_light_on_dark(picture) else (False,):
         shown = dark_on_light(picture) if inverted else picture
-        maps = ink_maps(even_out(shown))
-        glances.append(_Glance(to_photo, shown, inverted, maps, find_spots(maps)))
+        evened = even_out(shown)
+        maps = ink_maps(evened)
+        glances.append(_Glance(to_photo, shown, inverted, maps, find_spots(maps, darkness_of(evened))))
     return glances[0] if len(glances) == 1 else max(glances, key=_ink_seen)
 
 
@@ -230,17 +240,23 @@ def _plan_view(
     outlines = [project(from_glance, _corners_of(patch)) for patch in patches.boxes]
     low, high = np.vstack(outlines).min(0), np.vstack(outlines).max(0)
     sizes = np.array([np.ptp(outline, axis=0) for outline in outlines])
-    zoom = DRAWING_SIDE_PX / (
-        patches.largest_px * local_scale(from_glance, np.array(glance.picture.shape[1::-1]) / 2)
-    )
+    glance_scale = local_scale(from_glance, np.array(glance.picture.shape[1::-1]) / 2)
+    zoom = DRAWING_SIDE_PX / (patches.largest_px * glance_scale)
     likely = [spot for spot in glance.spots if spot.odds > 0] or glance.spots[:3]
     if likely:
         radius = np.median([spot.radius * local_scale(from_glance, spot.place) for spot in likely])
         zoom = float(np.clip(zoom, *(np.array(DOT_RADIUS_RANGE_PX) / radius)))
     affordable = min(MAX_READ_PIXELS / sizes.prod(1).sum(), MAX_VIEW_PIXELS / (high - low).prod()) ** 0.5
     zoom = min(zoom, MAX_ENLARGEMENT, affordable)
+    # Shrinking must not leave the network too little paper round the ink to tell ruling from lines.
+    extra_px = max(0, round(MIN_CONTEXT_PX - MARGIN_CELLS * CELL_PX * zoom * glance_scale))
+    low, high = low - extra_px / zoom, high + extra_px / zoom
     to_view = np.array([[zoom, 0, -zoom * low[0]], [0, zoom, -zoom * low[1]], [0, 0, 1]]) @ flat
     boxes = [cv2.boundingRect(((outline - low) * zoom).astype(np.float32)) for outline in outlines]
+    boxes = [
+        (max(0, x - extra_px), max(0, y - extra_px), w + 2 * extra_px, h + 2 * extra_px)
+        for x, y, w, h in boxes
+    ]
     width, height = np.ceil((high - low) * zoom).astype(int) + 1
     return to_view, (int(width), int(height)), boxes
 

@@ -7,7 +7,8 @@ import numpy as np
 from sprouts_scan.polyline import as_place
 from sprouts_scan.rules.sketch import Contact, Sketch, Stroke
 from sprouts_scan.seeing.choices import Choice, Chooser, Key, Knowledge
-from sprouts_scan.seeing.cutting import Evidence, cut_at_dots, weigh_faint_lines
+from sprouts_scan.seeing.cutting import cut_at_dots, weigh_faint_lines
+from sprouts_scan.seeing.evidence import Evidence
 from sprouts_scan.seeing.gaps import bridge_gaps, tidy, trim_stubs
 from sprouts_scan.seeing.junctions import resolve_junctions
 from sprouts_scan.seeing.web import Web
@@ -26,7 +27,7 @@ def read(evidence: Evidence, knowledge: Knowledge, reversed_keys: frozenset[Key]
     web = cut_at_dots(evidence, chooser)
     weigh_faint_lines(web, chooser)
     tidy(web)
-    bridge_gaps(web, chooser)
+    bridge_gaps(web, evidence.darkness, chooser)
     trim_stubs(web, chooser)
     tidy(web)
     resolve_junctions(web, chooser)

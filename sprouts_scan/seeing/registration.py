@@ -19,8 +19,8 @@ from sprouts_scan.polyline import (
     spread,
 )
 from sprouts_scan.rules.sketch import Sketch
-from sprouts_scan.seeing.conditions import sample
-from sprouts_scan.seeing.cutting import Evidence
+from sprouts_scan.seeing.evidence import Evidence
+from sprouts_scan.seeing.light import sample
 
 LINE_SAMPLES = 160
 # Guesses come from this many old lines, each laid on every new one; the best few are refined.

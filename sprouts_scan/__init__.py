@@ -9,6 +9,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sprouts_scan.drawing import Answer, Dot, Drawing, Line, Question
     from sprouts_scan.errors import InputError
+    from sprouts_scan.export.degrees import DegreeRow, degree_record
+    from sprouts_scan.export.opening import load_game
+    from sprouts_scan.export.reviewing import GameReview, review_game
+    from sprouts_scan.export.saving import save_game
     from sprouts_scan.judging.overruling import TracedMove
     from sprouts_scan.judging.referee import Referee
     from sprouts_scan.judging.scanning import scan
@@ -19,9 +23,11 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Answer",
+    "DegreeRow",
     "Dot",
     "Drawing",
     "Finding",
+    "GameReview",
     "InputError",
     "Line",
     "Move",
@@ -37,6 +43,10 @@ __all__ = [
     "TracedMove",
     "Verdict",
     "annotate",
+    "degree_record",
+    "load_game",
+    "review_game",
+    "save_game",
     "scan",
 ]
 
@@ -44,6 +54,10 @@ __all__ = [
 _HOMES = {
     "drawing": ("Answer", "Dot", "Drawing", "Line", "Question"),
     "errors": ("InputError",),
+    "export.degrees": ("DegreeRow", "degree_record"),
+    "export.opening": ("load_game",),
+    "export.reviewing": ("GameReview", "review_game"),
+    "export.saving": ("save_game",),
     "judging.overruling": ("TracedMove",),
     "judging.referee": ("Referee",),
     "judging.scanning": ("scan",),

@@ -9,11 +9,12 @@ import typer
 
 from sprouts_scan.cli.output import Status, print_json, printable
 from sprouts_scan.cli.referee import referee
+from sprouts_scan.cli.review import review
 from sprouts_scan.cli.scan import scan
 from sprouts_scan.errors import InputError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (referee, scan):
+for command in (referee, scan, review):
     app.command()(command)
 
 

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from sprouts_scan.errors import InputError
+from sprouts_scan.export.saving import is_own_export
 
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".heic", ".heif", ".png", ".webp", ".tif", ".tiff"}
 
@@ -23,6 +24,19 @@ Annotate = Annotated[
 ]
 Stages = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="Write a picture of each stage of reading here.")
+]
+Export = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="FILE",
+        help="Write the game as .json (the record), .svg, .png, .html, .graphml or .txt. Repeatable.",
+    ),
+]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Replace a file even if it holds another game or a picture.")
+]
+Degrees = Annotated[
+    bool, typer.Option("--degrees", help="Add each dot's lines and whose turn it is, move by move.")
 ]
 
 
@@ -46,14 +60,20 @@ def photo_files(paths: list[Path]) -> list[Path]:
 
 def _photos_in(folder: Path) -> list[Path]:
     try:
-        photos = [
-            p for p in folder.iterdir() if p.suffix.lower() in PHOTO_SUFFIXES and not p.name.startswith(".")
-        ]
+        photos = [path for path in folder.iterdir() if _is_photo(path)]
     except OSError as error:
         raise InputError("unreadable_file", f"{folder} cannot be read: {error.strerror}.") from None
     if not photos:
         raise InputError("missing_file", f"{folder} holds no JPEG, HEIC, PNG, WebP or TIFF photos.")
     return sorted(photos, key=_natural)
+
+
+def _is_photo(path: Path) -> bool:
+    """Pictures that an earlier run left among the photos are not taken for more of them."""
+    name = path.name.lower()
+    if path.suffix.lower() not in PHOTO_SUFFIXES or name.startswith(".") or name.endswith(".annotated.jpg"):
+        return False
+    return not (name.endswith(".png") and is_own_export(path))
 
 
 def _natural(path: Path) -> list[str | int]:

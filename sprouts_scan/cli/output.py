@@ -1,10 +1,17 @@
 """What the commands print, and the status that they exit with."""
 
+from __future__ import annotations
+
 import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from sprouts_scan.export.degrees import DegreeRow
 
 _Item = TypeVar("_Item")
 
@@ -41,15 +48,38 @@ def say(text: str) -> None:
     print(printable(text))
 
 
+def say_table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say(indent + "  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def say_degrees(rows: list[DegreeRow], indent: str = "") -> None:
+    from sprouts_scan.export.degrees import degree_table
+
+    if rows:
+        say_table(degree_table(rows), indent)
+    if any(row.reconstructed for row in rows):
+        say(f"{indent}* Reconstructed: one legal order of moves, not necessarily the one played.")
+
+
 def with_progress(items: Sequence[_Item], description: str) -> Iterator[_Item]:
     """The items, with a bar on standard error while there are many and a person is watching."""
     if len(items) < PROGRESS_FROM or not sys.stderr.isatty():
         yield from items
         return
+    with progress_bar() as progress:
+        yield from progress.track(items, description=description)
+
+
+def progress_bar() -> Progress:
+    """On standard error. It shows only in a terminal, and is gone when the work is done."""
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(
-        console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
-    ) as progress:
-        yield from progress.track(items, description=description)
+    return Progress(
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+        disable=not sys.stderr.isatty(),
+    )

@@ -7,9 +7,6 @@ from sprouts_scan import sentences
 from sprouts_scan.export.history import History
 from sprouts_scan.ruling import Verdict
 
-MAKER = "Exported by sprouts-scan"
-"""In every exported file. It tells them from the users' own."""
-
 
 def title(history: History) -> str:
     name = "Misère Sprouts" if history.misere else "Sprouts"

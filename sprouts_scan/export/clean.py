@@ -12,7 +12,7 @@ from sprouts_scan.export.figure import GREY, INK, Disc, Figure, Page, Shape, Str
 from sprouts_scan.export.history import History
 from sprouts_scan.polyline import Points, as_place, distances, heading, local_scale, project, resample, smooth
 from sprouts_scan.rules.position import Player
-from sprouts_scan.ruling import Finding, Verdict
+from sprouts_scan.ruling import Verdict
 
 # From the Okabe-Ito palette, which people with any kind of colour blindness can tell apart.
 PLAYER_COLOURS = {Player.FIRST: "#0072b2", Player.SECOND: "#d55e00"}
@@ -99,9 +99,12 @@ def clean_figure(history: History) -> Figure:
     last, moves = history.rulings[-1], len(history.moves)
     if history.verdict is Verdict.ILLEGAL and last.drawing and _extends(last.drawing, drawing):
         drawing = last.drawing
-    flat = Flat(drawing)
     findings = (*last.violations, *last.doubts) if drawing is last.drawing else ()
-    rings = _rings(flat, findings, moves + 1)
+    faults = np.array([(f.x, f.y) for f in findings if f.x is not None and f.y is not None]).reshape(-1, 2)
+    flat = Flat(drawing, [faults])
+    rings = [
+        Disc(as_place(at), FAULT_RADIUS, FAULT_COLOUR, moves + 1, hollow=True) for at in flat.places(faults)
+    ]
     return flat.figure(drawing, history.starting_dots or len(drawing.dots), moves, rings)
 
 
@@ -125,8 +128,3 @@ def _extends(later: Drawing, earlier: Drawing) -> bool:
         return [{line.start, line.end} for line in drawing.lines[: len(earlier.lines)]]
 
     return len(later.dots) >= len(earlier.dots) and ends(later) == ends(earlier)
-
-
-def _rings(flat: Flat, findings: Sequence[Finding], move: int) -> list[Disc]:
-    places = [(f.x, f.y) for f in findings if f.x is not None and f.y is not None]
-    return [Disc(as_place(flat.places(at)), FAULT_RADIUS, FAULT_COLOUR, move, hollow=True) for at in places]

@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from sprouts_scan.export.figure import Page
     from sprouts_scan.export.history import Game
 
+MAKER = "Exported by sprouts-scan"
+"""In every drawing, page, graph and text. It tells them from the users' own."""
+
 MEDIA_TYPES = {
     ".json": "application/json",
     ".svg": "image/svg+xml",

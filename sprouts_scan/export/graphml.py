@@ -8,6 +8,7 @@ import networkx
 import numpy as np
 
 from sprouts_scan.export import captions
+from sprouts_scan.export.formats import MAKER
 from sprouts_scan.export.history import History
 from sprouts_scan.polyline import as_place, project
 from sprouts_scan.rules.position import Player
@@ -16,7 +17,7 @@ from sprouts_scan.rules.position import Player
 def graphml_file(history: History) -> bytes:
     """The accepted position; for a game that was never accepted, the reading, with no moves."""
     facts = {
-        "source": captions.MAKER,
+        "source": MAKER,
         "verdict": history.verdict.value,
         "state": history.result.state.value,
         "winner": history.result.winner and history.result.winner.value,

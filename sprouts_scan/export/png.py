@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 from PIL.PngImagePlugin import PngInfo
 
-from sprouts_scan.export.captions import MAKER
 from sprouts_scan.export.figure import PAPER, RING_WIDTH, Disc, Figure, Page, Stroke
+from sprouts_scan.export.formats import MAKER
 from sprouts_scan.export.svg import BASELINE
 
 # Pixels of the file to one unit of the figure: sharp on a phone and in print.

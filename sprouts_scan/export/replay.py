@@ -9,6 +9,7 @@ from sprouts_scan.export import captions
 from sprouts_scan.export.clean import clean_figure, key_of
 from sprouts_scan.export.degrees import DegreeRow, degree_rows, degree_table
 from sprouts_scan.export.figure import Page
+from sprouts_scan.export.formats import MAKER
 from sprouts_scan.export.history import History
 from sprouts_scan.export.svg import svg_markup
 from sprouts_scan.ruling import Verdict
@@ -27,7 +28,7 @@ def replay_file(history: History) -> bytes:
     ]
     template = Template((files(__package__) / "replay.html").read_text("utf-8"))
     return template.substitute(
-        maker=captions.MAKER,
+        maker=MAKER,
         title=escape(title),
         verdict=history.verdict,
         standing=escape(standing),

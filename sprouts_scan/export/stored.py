@@ -84,7 +84,9 @@ class StoredRuling(_Stored):
         return self
 
     def restored(self) -> Ruling:
-        return Ruling(**dict(self) | {"drawing": self.drawing and self.drawing.restored()})
+        fields = dict(self)
+        fields["drawing"] = self.drawing and self.drawing.restored()
+        return Ruling(**fields)
 
 
 class StoredRecord(_Stored):

@@ -1,6 +1,7 @@
 """A game as a file of tournament notation."""
 
 from sprouts_scan.export import captions
+from sprouts_scan.export.formats import MAKER
 from sprouts_scan.export.history import History
 from sprouts_scan.notation import write_game
 from sprouts_scan.ruling import Verdict
@@ -8,7 +9,7 @@ from sprouts_scan.ruling import Verdict
 
 def notation_file(history: History) -> bytes:
     """The accepted moves. A game that was never accepted has no order of moves, so it is all comment."""
-    notes = [captions.MAKER, *captions.caveats(history)]
+    notes = [MAKER, *captions.caveats(history)]
     if history.verdict is not Verdict.LEGAL:
         notes.append(" ".join(captions.standing(history)))
     if history.drawing is None:

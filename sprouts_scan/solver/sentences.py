@@ -35,7 +35,7 @@ def describe_move(review: Review, entry: ReviewedMove) -> str:
     if entry.instead is None:
         remedy = "The search reached its limit before it found the winning move."
     else:
-        remedy = f"A winning move was {_route(entry.instead, review.labels)}."
+        remedy = f"A winning move was {describe_route(entry.instead, review.labels)}."
     return f"{played} This threw away a win: now {_outlook(entry.winning)}. {remedy}"
 
 
@@ -50,7 +50,7 @@ def _ends(move: Move, labels: Sequence[str]) -> str:
     return f"a loop at {a}" if move.start.dot == move.end.dot else f"{a} to {b}"
 
 
-def _route(instead: WinningMove, labels: Sequence[str]) -> str:
+def describe_route(instead: WinningMove, labels: Sequence[str]) -> str:
     parts = [_ends(instead.move, labels)]
     if instead.leaves_out:
         smaller = _listed(instead.encloses, labels) if instead.encloses else "no live dot"

@@ -68,7 +68,7 @@ class Review:
                     "new": self.labels[entry.new],
                     "winning": entry.winning,
                     "threw_away_win": entry.threw_away_win,
-                    "instead": entry.instead and self._instead_json(entry.instead),
+                    "instead": entry.instead and self.winning_move_json(entry.instead),
                 }
                 for entry in self.moves
             ],
@@ -77,7 +77,7 @@ class Review:
     def _ends_json(self, move: Move) -> dict[str, str]:
         return {"from": self.labels[move.start.dot], "to": self.labels[move.end.dot]}
 
-    def _instead_json(self, instead: WinningMove) -> dict[str, object]:
+    def winning_move_json(self, instead: WinningMove) -> dict[str, object]:
         return {
             **self._ends_json(instead.move),
             "encloses": self._named(instead.encloses),

@@ -1,0 +1,49 @@
+"""The files that --export asks for: their names, and the checks made before any photo is read."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sprouts_scan.errors import InputError
+from sprouts_scan.export.formats import MEDIA_TYPES, known_suffix
+from sprouts_scan.export.saving import save_game
+
+if TYPE_CHECKING:
+    from sprouts_scan.judging.referee import Referee
+
+
+class Exporter:
+    def __init__(self, targets: Sequence[Path] | None, photos: Sequence[Path], *, overwrite: bool) -> None:
+        self.targets, self.photos, self.overwrite = list(dict.fromkeys(targets or ())), photos, overwrite
+        self._used: set[str] = set()
+        for target in self.targets:
+            check_target(target, MEDIA_TYPES, photos)
+
+    def write(self, game: Referee, *parts: str) -> list[str]:
+        """Returns the names written. `parts` go before the suffix, to tell several games apart."""
+        tail = "".join(f"-{part}" for part in parts)
+        fresh, copy = tail, 1
+        while fresh.casefold() in self._used:
+            copy += 1
+            fresh = f"{tail}-{copy}"
+        self._used.add(fresh.casefold())
+        files = [target.with_stem(target.stem + fresh) for target in self.targets]
+        for file in files:
+            check_target(file, MEDIA_TYPES, self.photos)
+        save_game(game, *files, overwrite=self.overwrite)
+        return [str(file) for file in files]
+
+
+def check_target(target: Path, suffixes: Collection[str], inputs: Sequence[Path]) -> None:
+    """Not even --overwrite lets a command write over a photo that it was given."""
+    try:
+        known_suffix(target.suffix, suffixes)
+    except InputError as error:
+        raise InputError(error.code, f"{target} names no format. {error.message}") from None
+    for given in inputs:
+        with suppress(OSError, ValueError):
+            if target.samefile(given):
+                raise InputError("bad_option", f"{target} is being read, so it cannot be written as well.")

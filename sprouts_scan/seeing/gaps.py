@@ -1,5 +1,6 @@
 """Bridges the gaps that hands leave, and trims the overshoots."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -31,6 +32,9 @@ INKED_GAP_PX = 220.0
 INKED_GAP_COSINE = 0.9
 INKED_ODDS = 4.0
 INKED_MIN_CONTRAST = 0.1
+# A line that ends this near another, within 45 degrees of its own direction, runs into it.
+REACH_PX = 8.0
+REACH_COSINE = 0.7
 # A dangling piece this many dot widths long is as likely an overshoot as a line.
 STUB_WIDTHS = 2.2
 STUB_ODDS_PER_WIDTH = 3.0
@@ -80,6 +84,30 @@ def _is_eye(web: Web, piece: Piece) -> bool:
     )
 
 
+def reach_lines(web: Web, chooser: Chooser) -> None:
+    """Join each line that stops right before another to it. The line map often breaks at a crossing."""
+    for node in [node for node in web.arms if web.is_free(node)]:
+        arm = web.arms[node][0]
+        tip, ahead = arm.path[0], -arm.direction(1, 10)
+        by_a_dot = any(math.dist(dot.place, tip) < dot.radius + 0.7 * web.dot_width_px for dot in web.dots.values())
+        if by_a_dot or not web.is_free(node) or arm.piece.length < REACH_PX:
+            continue
+        for piece in web.pieces:
+            gaps = distances(piece.path, tip)
+            hits = np.flatnonzero((gaps < REACH_PX) & ((piece.path - tip) @ ahead > REACH_COSINE * gaps) & (gaps > 0))
+            if not len(hits):
+                continue
+            at = int(hits[gaps[hits].argmin()])
+            free_ends = [end for end, side in ((0, 0), (len(gaps) - 1, 1)) if web.is_free(piece.nodes[side])]
+            if any(abs(at - end) < REACH_PX for end in free_ends):
+                continue
+            span = resample(np.array([tip, piece.path[at]]), 1.0)
+            if chooser.choose(Topic.GAP, span, NO_GAP_ODDS).taken:
+                web.add(Piece((node, web.split(piece, at)), span))
+                web.dissolve(node)
+            break
+
+
 def bridge_gaps(web: Web, darkness: NDArray, chooser: Chooser) -> None:
     """Lead each free end to the dot or the other free end that it was most likely meant to reach."""
     ends = [arms[0] for node, arms in web.arms.items() if web.is_free(node)]
@@ -95,7 +123,8 @@ def bridge_gaps(web: Web, darkness: NDArray, chooser: Chooser) -> None:
         if not web.is_free(end) or not (goal in web.dots or web.is_free(goal)):
             continue
         points = resample(span, 1.0)
-        if len(points) > 7 and lines.intersects(shapely.LineString(points[3:-3])):
+        middle = points[1 : -3 if goal in web.dots else -1]
+        if len(middle) > 1 and lines.intersects(shapely.LineString(middle)):
             continue
         choice = chooser.choose(Topic.GAP, points, odds)
         if choice.taken:

@@ -9,7 +9,7 @@ from sprouts_scan.rules.sketch import Contact, Sketch, Stroke
 from sprouts_scan.seeing.choices import Choice, Chooser, Key, Knowledge
 from sprouts_scan.seeing.cutting import cut_at_dots, weigh_faint_lines
 from sprouts_scan.seeing.evidence import Evidence
-from sprouts_scan.seeing.gaps import bridge_gaps, tidy, trim_stubs
+from sprouts_scan.seeing.gaps import bridge_gaps, reach_lines, tidy, trim_stubs
 from sprouts_scan.seeing.junctions import resolve_junctions
 from sprouts_scan.seeing.web import Web
 
@@ -27,6 +27,7 @@ def read(evidence: Evidence, knowledge: Knowledge, reversed_keys: frozenset[Key]
     web = cut_at_dots(evidence, chooser)
     weigh_faint_lines(web, chooser)
     tidy(web)
+    reach_lines(web, chooser)
     bridge_gaps(web, evidence.darkness, chooser)
     trim_stubs(web, chooser)
     tidy(web)

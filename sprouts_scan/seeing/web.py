@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 
@@ -106,6 +106,16 @@ class Web:
         return Arm(
             self.add(Piece(nodes, path, old.strength, min(old.confidence, confidence), old.meetings)), 0
         )
+
+    def split(self, piece: Piece, at: int) -> int:
+        """The node at this point of a piece's path, made by cutting the piece if need be."""
+        if at in (0, len(piece.path) - 1):
+            return piece.nodes[at > 0]
+        node = self.new_node()
+        self.remove(piece)
+        self.add(replace(piece, nodes=(piece.nodes[0], node), path=piece.path[: at + 1]))
+        self.add(replace(piece, nodes=(node, piece.nodes[1]), path=piece.path[at:]))
+        return node
 
     def dissolve(self, node: int) -> None:
         """Make one piece of the two that meet at a node that is no dot."""

@@ -23,7 +23,8 @@ def review_page(review: GameReview, move: int | None) -> Page:
     chosen = [advice for advice in review.advice if move in (None, advice.number)]
     if move is not None and not chosen:
         raise InputError("bad_option", f"The review has no winning move to show for move {move}.")
-    flat = Flat(stages[-1], [advice.path for advice in chosen if advice.path is not None])
+    shown = stages[: chosen[-1].number + 1] if chosen else stages
+    flat = Flat(shown[-1], [advice.path for advice in chosen if advice.path is not None])
     panels = [_advice_panel(review, flat, advice) for advice in chosen] or [_outcome_panel(review, flat)]
     height = math.ceil(max(panel.height for panel in panels))
     parts = tuple(((i % COLUMNS * WIDTH, i // COLUMNS * height), panel) for i, panel in enumerate(panels))

@@ -1,0 +1,67 @@
+import shutil
+
+import pytest
+from PIL import Image
+
+from sprouts_scan import Scan, load_game, scan
+from sprouts_scan.notation import parse_game
+from tests.cli.running import PHOTOS, TRUTH, run, run_json
+from tests.export.games import opening_drawing, scanned, scanned_foul
+
+
+@pytest.fixture
+def stack(tmp_path):
+    folder = tmp_path / "sheets"
+    folder.mkdir()
+    (folder / "1.jpg").write_bytes(b"")
+    Image.new("RGB", (400, 300), "white").save(folder / "2.png")
+    shutil.copy(PHOTOS[-1], folder / "10.jpg")
+    return folder
+
+
+@pytest.fixture
+def two_games_on_every_sheet(monkeypatch):
+    games = (scanned(opening_drawing()), scanned_foul())
+    monkeypatch.setattr("sprouts_scan.judging.scanning.scan", lambda photo, **_: Scan(photo.name, games))
+
+
+def test_one_photo_gives_the_plain_scan_object():
+    assert run_json("scan", PHOTOS[-1]) == (0, scan(PHOTOS[-1]).to_json())
+
+
+def test_a_bad_file_does_not_stop_the_stack(stack, tmp_path):
+    status, answer = run_json("scan", stack, "--export", tmp_path / "old.txt")
+    empty, blank, finished = answer["scans"]
+    assert (status, empty["error"]["code"], blank["games"]) == (4, "empty_file", [])
+    assert finished["exports"] == [str(tmp_path / "old-10.txt")]
+    counts = {"photos": 3, "games": 1, "legal": 1, "illegal": 0, "unresolved": 0, "no_game": 1, "errors": 1}
+    assert answer["summary"] == counts
+    game = parse_game((tmp_path / "old-10.txt").read_bytes())
+    assert (game.positions[0].dot_count, game.result, game.reconstructed) == (2, TRUTH["winner"], True)
+
+
+def test_the_summary_table_has_a_row_for_each_file(stack):
+    _, printed = run("scan", stack)
+    rows = [line.removeprefix(str(stack))[1:].split() for line in printed.splitlines()[-4:-1]]
+    finished = ["10.jpg", "1", "legal", "2", str(len(PHOTOS) - 1), TRUTH["winner"]]
+    assert rows == [["1.jpg", "empty", "file"], ["2.png", "no", "game"], finished]
+    assert "Reconstructed order of moves: " in printed
+
+
+def test_a_sheet_with_no_game_exports_nothing(stack, tmp_path):
+    status, printed = run("scan", stack / "2.png", "--export", tmp_path / "game.svg")
+    assert status == 3 and "Nothing was exported" in printed and not (tmp_path / "game.svg").exists()
+
+
+@pytest.mark.usefixtures("two_games_on_every_sheet")
+def test_several_games_become_several_files(stack, tmp_path):
+    assert run("scan", stack / "2.png", "--export", tmp_path / "game.json")[0] == 1
+    verdicts = [load_game(tmp_path / f"game-{number}.json").rulings[0].verdict for number in (1, 2)]
+    assert verdicts == ["start", "illegal"]
+
+
+@pytest.mark.usefixtures("two_games_on_every_sheet")
+def test_photos_of_one_name_do_not_share_files(stack, tmp_path):
+    shutil.copy(stack / "2.png", tmp_path / "2.png")
+    run("scan", stack / "2.png", tmp_path / "2.png", "--export", tmp_path / "out" / "game.svg")
+    assert len(list((tmp_path / "out").iterdir())) == 4

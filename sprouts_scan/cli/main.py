@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from sprouts_scan.cli.benchmark import benchmark
 from sprouts_scan.cli.output import Status, print_json, printable
 from sprouts_scan.cli.referee import referee
 from sprouts_scan.cli.review import review
@@ -14,7 +15,7 @@ from sprouts_scan.cli.scan import scan
 from sprouts_scan.errors import InputError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (referee, scan, review):
+for command in (referee, scan, review, benchmark):
     app.command()(command)
 
 

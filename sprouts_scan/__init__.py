@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from sprouts_scan.disputes import RouteAnswer, RouteCheck, check_route, draw_answer, find_route
     from sprouts_scan.drawing import Answer, Dot, Drawing, Line, Question
     from sprouts_scan.errors import InputError
     from sprouts_scan.export.degrees import DegreeRow, degree_record
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from sprouts_scan.judging.overruling import TracedMove
     from sprouts_scan.judging.referee import Referee
     from sprouts_scan.judging.scanning import scan
+    from sprouts_scan.kit import kit_pdf
     from sprouts_scan.photo import Photo
     from sprouts_scan.pictures.annotation import annotate
     from sprouts_scan.rules.position import Player
@@ -36,6 +38,8 @@ __all__ = [
     "Question",
     "Referee",
     "Result",
+    "RouteAnswer",
+    "RouteCheck",
     "Ruling",
     "Scan",
     "ScannedGame",
@@ -43,7 +47,11 @@ __all__ = [
     "TracedMove",
     "Verdict",
     "annotate",
+    "check_route",
     "degree_record",
+    "draw_answer",
+    "find_route",
+    "kit_pdf",
     "load_game",
     "review_game",
     "save_game",
@@ -52,6 +60,7 @@ __all__ = [
 
 # Loaded on first use: the image libraries take a second to import, and the rules need none of them.
 _HOMES = {
+    "disputes": ("RouteAnswer", "RouteCheck", "check_route", "draw_answer", "find_route"),
     "drawing": ("Answer", "Dot", "Drawing", "Line", "Question"),
     "errors": ("InputError",),
     "export.degrees": ("DegreeRow", "degree_record"),
@@ -61,6 +70,7 @@ _HOMES = {
     "judging.overruling": ("TracedMove",),
     "judging.referee": ("Referee",),
     "judging.scanning": ("scan",),
+    "kit": ("kit_pdf",),
     "photo": ("Photo",),
     "pictures.annotation": ("annotate",),
     "rules.position": ("Player",),

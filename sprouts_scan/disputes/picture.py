@@ -7,6 +7,7 @@ import numpy as np
 
 from sprouts_scan.disputes.answers import RouteAnswer, RouteCheck, Shade
 from sprouts_scan.drawing import Drawing
+from sprouts_scan.export.formats import MAKER
 from sprouts_scan.photo import PhotoSource, as_photo
 from sprouts_scan.pictures.annotation import mark_drawing
 from sprouts_scan.pictures.canvas import AMBER, BLUE, DARK, GREEN, VERMILION, WHITE, Canvas, Colour
@@ -42,7 +43,13 @@ def draw_answer(
             canvas.ring(np.array(place, float), RING_PX, colour, 5)
     if caption:
         canvas.caption([answer.message], VERMILION if allowed is False else DARK)
-    return canvas.encoded()
+    return _signed(canvas.encoded())
+
+
+def _signed(jpeg: bytes) -> bytes:
+    """With a comment after the JFIF header, by which a later run knows that it may replace the file."""
+    comment, header_end = MAKER.encode(), 4 + int.from_bytes(jpeg[4:6])
+    return jpeg[:header_end] + b"\xff\xfe" + (len(comment) + 2).to_bytes(2) + comment + jpeg[header_end:]
 
 
 def _shade(canvas: Canvas, regions: tuple[Shade, ...]) -> None:

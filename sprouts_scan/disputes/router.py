@@ -1,6 +1,7 @@
 """Finds the roomiest way across the paper."""
 
 from collections.abc import Collection
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -144,7 +145,7 @@ class Router:
             chain.insert(0, int(before[chain[0]]))
         points, corners = self.mesh.points, self.mesh.triangles[chain]
         first = int(starts.vertices[starts.triangles == chain[0]][0])
-        middles = [points[np.intersect1d(a, b)].mean(0) for a, b in zip(corners, corners[1:], strict=False)]
+        middles = [points[np.intersect1d(a, b)].mean(0) for a, b in pairwise(corners)]
         centres = points[corners].mean(1)
         inner = [centres[0], *middles, centres[-1]] if middles else [centres[0]]
         rough = np.vstack([points[first], *inner, *([] if last is None else [points[last]])])

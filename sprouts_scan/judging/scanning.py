@@ -15,6 +15,7 @@ from sprouts_scan.judging.findings import Doubt, Reason, doubt_finding, foul_fin
 from sprouts_scan.judging.games import Group, Layout, lay_out
 from sprouts_scan.judging.options import check_starting_dots, crop_within
 from sprouts_scan.judging.weighing import Outcome, weigh
+from sprouts_scan.kit.starting import PrintedDots
 from sprouts_scan.photo import PhotoSource, as_photo
 from sprouts_scan.polyline import Points, as_place, length, project
 from sprouts_scan.rules.history import birth_order
@@ -64,7 +65,9 @@ def scan(
 def scan_look(
     look: Look, starting_dots: int | None, misere: bool, crop: Box | None, answers: Sequence[Answer]
 ) -> Scan:
-    in_view = carried(answers, look.to_view)
+    printed = PrintedDots.on(look, starting_dots, crop)
+    starting_dots = printed.count or starting_dots
+    in_view = printed.answers + carried(answers, look.to_view)
     evidence = with_answered_dots(look.evidence, in_view)
     sketch = read(evidence, heeding(no_knowledge, in_view, evidence.dot_width_px)).sketch
     pieces = [] if look.tracks is None else [Group(sketch, *piece) for piece in sketch.pieces()]
@@ -84,7 +87,7 @@ def scan_look(
             own.tracks,
         )
         knowledge = heeding(_suspicion_of_bare_dots(game, own, starting_dots), in_view, own.dot_width_px)
-        outcome = weigh(own, knowledge, _Assessor(conditions, own.dot_width_px, starting_dots))
+        outcome = weigh(own, knowledge, _Assessor(conditions, own.dot_width_px, starting_dots, printed))
         doubt = photo_doubt(conditions, outcome.sketch, own.dot_width_px)
         if not doubt and not crop and not starting_dots and _lost_among_doodles(outcome, layout):
             doubt = Doubt(Reason.NO_GAME, as_place(game.points.mean(0)), message=_SEVERAL_DOODLES)
@@ -171,13 +174,16 @@ def _suspicion_of_bare_dots(game: Group, evidence: Evidence, starting_dots: int 
 
 
 class _Assessor:
-    def __init__(self, conditions: Conditions, dot_width_px: float, starting_dots: int | None) -> None:
+    def __init__(
+        self, conditions: Conditions, dot_width_px: float, starting_dots: int | None, printed: PrintedDots
+    ) -> None:
         self.conditions, self.dot_width_px, self.starting_dots = conditions, dot_width_px, starting_dots
+        self.printed = printed
 
     def __call__(self, reading: Sketch) -> Outcome:
         pieces = reading.pieces()
         strokes = sorted(stroke for dots, strokes in pieces if dots for stroke in strokes)
-        in_reading_order = np.lexsort(reading.places.T).tolist()
+        in_reading_order = self.printed.first_in(np.lexsort(reading.places.T).tolist(), reading.places)
         sketch = reading.part(in_reading_order, strokes)
         if not in_reading_order:
             return Outcome(sketch, doubts=[Doubt(Reason.NO_GAME)])
@@ -186,9 +192,8 @@ class _Assessor:
         floating = [
             reading.strokes[stroke].path for dots, strokes in pieces if not dots for stroke in strokes
         ]
-        return replace(
-            outcome, doubts=outcome.doubts or self._floating(sketch, floating) or self._miscount(outcome)
-        )
+        doubts = outcome.doubts or self._floating(sketch, floating) or self._miscount(outcome)
+        return replace(outcome, doubts=doubts or self.printed.objections(births))
 
     def _floating(self, sketch: Sketch, paths: list[Points]) -> list[Doubt]:
         middles = [

@@ -14,6 +14,7 @@ from sprouts_scan.seeing import sheet
 from sprouts_scan.seeing.dots import Spot, find_spots
 from sprouts_scan.seeing.evidence import Evidence
 from sprouts_scan.seeing.light import PAPER_LEVEL, Image, dark_on_light, darkness_of, even_out
+from sprouts_scan.seeing.markers import KitSheet, find_kit
 from sprouts_scan.seeing.network import InkMaps, ink_maps
 from sprouts_scan.seeing.skeleton import Track, find_tracks
 from sprouts_scan.stopwatch import timed
@@ -53,7 +54,7 @@ class Look:
 
     `picture` is the view in its own colours, made dark on light if it was the reverse. `in_frame` is
     where the view shows the photo at all, and `whole` is all of that, reduced.
-    `tracks` is None when the ink is too tangled to follow.
+    `tracks` is None when the ink is too tangled to follow. On a `kit` sheet, only its play area counts.
     """
 
     photo_size: tuple[int, int]
@@ -67,6 +68,7 @@ class Look:
     spots: list[Spot]
     tracks: list[Track] | None
     whole: Image
+    kit: KitSheet | None = None
 
     @cached_property
     def to_view(self) -> Homography:
@@ -99,18 +101,20 @@ def look_at(photo: Photo, crop: Box | None = None) -> Look:
         glance = _glance(photo, area)
     with timed("flatten"):
         thumbnail = _resized(glance.picture, THUMBNAIL_SIDE_PX / max(glance.picture.shape))
-        corners = None if crop else _sheet_corners(glance, thumbnail)
-        flat = None if corners is None else sheet.flattening(corners, photo.size)
+        kit = find_kit(photo)
+        corners = kit.corners if kit else None if crop else _sheet_corners(glance, thumbnail)
+        flat = kit.flattening if kit else None if corners is None else sheet.flattening(corners, photo.size)
         patches = _ink_patches(glance, None if flat is None else corners)
         to_view, size, boxes = _plan_view(glance, patches, np.eye(3) if flat is None else flat)
         picture = _warp(photo, to_view, size)
         picture = dark_on_light(picture) if glance.inverted else picture
     with timed("close look"):
         evened, maps = _read_boxes(picture, boxes)
+        maps = kit.play_only(maps, to_view) if kit else maps
     with timed("dots and skeleton"):
         darkness = darkness_of(evened)
         spots, tracks = find_spots(maps, darkness), find_tracks(maps.line, evened)
-    in_frame = project(to_view, _corners_of(area))
+    in_frame = project(to_view, kit.within(_corners_of(area)) if kit else _corners_of(area))
     corners = None if flat is None else corners
     return Look(
         photo.size,
@@ -124,6 +128,7 @@ def look_at(photo: Photo, crop: Box | None = None) -> Look:
         spots,
         tracks,
         glance.picture,
+        kit,
     )
 
 

@@ -1,0 +1,35 @@
+"""`sprouts-scan sheet`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sprouts_scan.cli import options
+from sprouts_scan.cli.output import Status, print_json, say
+from sprouts_scan.errors import InputError
+from sprouts_scan.files import write_atomically
+
+
+def sheet(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The PDF to write.")] = Path("kit.pdf"),
+    starting_dots: Annotated[
+        int, typer.Option("--starting-dots", "--dots", metavar="N", help="How many dots to print, 1 to 100.")
+    ] = 3,
+    paper: Annotated[str, typer.Option(metavar="a4|letter", help="The size of the paper.")] = "a4",
+    as_json: options.Json = False,
+) -> Status:
+    """Write a kit to print: a game sheet with corner markers, a degree record and the rules."""
+    from sprouts_scan.kit import kit_pdf
+    from sprouts_scan.ruling import JSON_FORMAT
+
+    if out.suffix.lower() != ".pdf":
+        raise InputError("bad_option", f"The kit is a PDF, so --out must end in .pdf, which {out} does not.")
+    write_atomically(out, kit_pdf(starting_dots=starting_dots, paper=paper))
+    if as_json:
+        print_json(
+            {"format": JSON_FORMAT, "out": str(out), "paper": paper.lower(), "starting_dots": starting_dots}
+        )
+    else:
+        say(f"Wrote {out}. Print it single-sided on {paper.capitalize()} paper at 100% scale.")
+    return Status.IN_ORDER

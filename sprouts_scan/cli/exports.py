@@ -14,13 +14,16 @@ from sprouts_scan.export.saving import save_game
 if TYPE_CHECKING:
     from sprouts_scan.judging.referee import Referee
 
+FileIdentity = tuple[int, int]
+
 
 class Exporter:
     def __init__(self, targets: Sequence[Path] | None, photos: Sequence[Path], *, overwrite: bool) -> None:
-        self.targets, self.photos, self.overwrite = list(dict.fromkeys(targets or ())), photos, overwrite
+        self.targets, self.overwrite = list(dict.fromkeys(targets or ())), overwrite
+        self.photos = identities(photos)
         self._used: set[str] = set()
         for target in self.targets:
-            check_target(target, MEDIA_TYPES, photos)
+            check_target(target, MEDIA_TYPES, self.photos)
 
     def write(self, game: Referee, *parts: str) -> list[str]:
         """Returns the names written. `parts` go before the suffix, to tell several games apart."""
@@ -37,13 +40,21 @@ class Exporter:
         return [str(file) for file in files]
 
 
-def check_target(target: Path, suffixes: Collection[str], inputs: Sequence[Path]) -> None:
+def check_target(target: Path, suffixes: Collection[str], inputs: set[FileIdentity]) -> None:
     """Not even --overwrite lets a command write over a photo that it was given."""
     try:
         known_suffix(target.suffix, suffixes)
     except InputError as error:
         raise InputError(error.code, f"{target} names no format. {error.message}") from None
-    for given in inputs:
+    if identities([target]) & inputs:
+        raise InputError("bad_option", f"{target} is being read, so it cannot be written as well.")
+
+
+def identities(paths: Sequence[Path]) -> set[FileIdentity]:
+    """Of those that exist. The same for every name of a file, be it a link or in another letter case."""
+    found = set()
+    for path in paths:
         with suppress(OSError, ValueError):
-            if target.samefile(given):
-                raise InputError("bad_option", f"{target} is being read, so it cannot be written as well.")
+            status = path.stat()
+            found.add((status.st_dev, status.st_ino))
+    return found

@@ -23,8 +23,8 @@ def referee(
     photos: Annotated[
         list[Path],
         typer.Argument(
-            metavar="[RECORD.json] PHOTO...",
-            help="Photos in order, or a folder of them. With a record first, its game goes on.",
+            metavar="PHOTO",
+            help="Photos in order, or a folder of them. With a .json record first, its game goes on.",
         ),
     ],
     starting_dots: options.StartingDots = None,

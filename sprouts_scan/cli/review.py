@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from sprouts_scan.cli import options
-from sprouts_scan.cli.exports import check_target
+from sprouts_scan.cli.exports import check_target, identities
 from sprouts_scan.cli.output import Status, print_json, progress_bar, say, status_of
 from sprouts_scan.errors import InputError
 from sprouts_scan.export.formats import PICTURE_SUFFIXES
@@ -44,7 +44,7 @@ def review(
     from sprouts_scan.solver import Progress
 
     if picture:
-        check_target(picture, PICTURE_SUFFIXES, [Path(record)])
+        check_target(picture, PICTURE_SUFFIXES, identities([Path(record)]))
         if not overwrite:
             check_replaceable(picture)
     opened = open_game(record, number=game, starting_dots=starting_dots, crop=options.parse_crop(crop))

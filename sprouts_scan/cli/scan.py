@@ -17,7 +17,7 @@ from sprouts_scan.errors import InputError
 def scan(
     photos: Annotated[
         list[Path],
-        typer.Argument(metavar="PHOTO...", help="A photo of a sheet, several, or a folder of them."),
+        typer.Argument(metavar="PHOTO", help="A photo of a sheet, several, or a folder of them."),
     ],
     starting_dots: options.StartingDots = None,
     misere: options.Misere = False,

@@ -20,17 +20,20 @@ FAULT_COLOUR = "#b0246f"
 
 WIDTH = 800.0
 MARGIN = 56.0
-LINE_WIDTH = 3.5
-DOT_RADIUS = 7.0
-LABEL_SIZE = 19.0
+LINE_WIDTH = 4.0
+DOT_RADIUS = 8.0
+LABEL_SIZE = 24.0
 FAULT_RADIUS = 26.0
 # Up to this many dots get full-sized lines and labels; more share the same room.
 ROOMY_DOTS = 20
 # A game is at least this many dot radii across, so that one or two dots are not blown up.
-SMALLEST_RADII = 30
+SMALLEST_RADII = 20
 # In figure pixels: enough to take out the skeleton's steps, too little to push a line over its neighbour.
 SMOOTHING = 4.0
 PATH_TOLERANCE = 0.15
+
+# Sixteen directions from the upper right, where a label goes if nothing is in the way.
+_ROUND = np.array([heading(angle) for angle in np.arange(-2, 14) * np.pi / 8])
 
 
 class Flat:
@@ -75,6 +78,7 @@ class Flat:
             for place, birth in zip(stage.places, births, strict=True)
         ]
         obstacles = [shape.path for shape in (*strokes, *extra) if isinstance(shape, Stroke)]
+        obstacles += [ring.centre + ring.radius * _ROUND for ring in extra if isinstance(ring, Disc)]
         labels = self._labels([dot.label for dot in stage.dots], discs, obstacles)
         return Figure(WIDTH, self.height, (*strokes, *extra, *discs, *labels))
 
@@ -82,11 +86,14 @@ class Flat:
         """Each on the side of its dot that is farthest from other ink and earlier labels."""
         ink = np.vstack([[disc.centre for disc in discs], *(resample(path, 3) for path in paths)])
         size, labels = LABEL_SIZE * self._weight, []
-        sides = np.array([heading(angle) for angle in np.arange(-2, 14) * np.pi / 8])
         for name, disc in zip(names, discs, strict=True):
-            offers = disc.centre + (disc.radius + size * (0.5 + 0.25 * len(name))) * sides
-            place = max(offers, key=lambda offer: round(distances(ink, offer).min()))
-            ink = np.vstack([ink, place + size / 2 * sides])
+            reach = disc.radius + size * (0.5 + 0.25 * len(name))
+            # Farther out is a last resort, for a dot that is ringed or hemmed in.
+            for offers in (disc.centre + reach * _ROUND, disc.centre + 1.7 * reach * _ROUND):
+                place = max(offers, key=lambda offer: round(distances(ink, offer).min()))
+                if distances(ink, place).min() > size / 3:
+                    break
+            ink = np.vstack([ink, place + size / 2 * _ROUND])
             labels.append(Text(as_place(place), captions.as_text(name), size, move=disc.move, centred=True))
         return labels
 

@@ -65,8 +65,10 @@ class History:
         whole, moves = self.drawing, len(self.moves)
         if whole is None:
             return ()
+        # Each move's older end first, so that a review and its notation name the ends as the rulings do.
+        lines = tuple(sorted(whole.lines, key=lambda line: sorted((line.start, line.end), reverse=True)))
         return tuple(
-            replace(whole, dots=whole.dots[: len(whole.dots) - moves + count], lines=whole.lines[: 2 * count])
+            replace(whole, dots=whole.dots[: len(whole.dots) - moves + count], lines=lines[: 2 * count])
             for count in range(moves + 1)
         )
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 MAX_FILE_BYTES = 100_000_000
 
 _IMAGE_START = re.compile(rb"\xff\xd8|\x89PNG|RIFF|II[*+]\0|MM\0[*+]|....ftyp", re.DOTALL)
-_FILE_NAME = re.compile(r"[^#\n]*(\.[a-z]{3,8}|[/\\][^#\n]*)|\D*", re.IGNORECASE)
+_FILE_NAME = re.compile(r"[^#\n]*(\.[a-z]{3,8}|[/\\][^#\n]*)|\D+", re.IGNORECASE)
 
 _Game = TypeVar("_Game")
 

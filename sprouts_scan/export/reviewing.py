@@ -4,9 +4,11 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from sprouts_scan import solver
+from sprouts_scan.drawing import Drawing
 from sprouts_scan.errors import InputError
 from sprouts_scan.export import captions
 from sprouts_scan.export.history import Game
@@ -23,14 +25,20 @@ from sprouts_scan.solver.solver import DEFAULT_TIME_LIMIT_S
 
 @dataclass(frozen=True, eq=False)
 class Advice:
-    """A winning move to make as move `number`. `path` is in pixels of the last accepted photo.
-
-    It is None without geometry, and where the sheet leaves no room for the curve.
-    """
+    """A winning move to make as move `number`, and the drawing as it stood before, if there is one."""
 
     number: int
     move: WinningMove
-    path: Points | None
+    drawing: Drawing | None
+
+    @cached_property
+    def path(self) -> Points | None:
+        """In pixels of the last accepted photo. None too where the sheet leaves no room for the curve."""
+        if self.drawing is None:
+            return None
+        from sprouts_scan.disputes import route_for_move
+
+        return route_for_move(self.drawing, self.move.move)
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +132,8 @@ def review_game(
         last = subject.positions[-1]
         if move := solver.Solver(misere=subject.misere, time_limit_s=left_s).winning_move(last):
             better[len(subject.positions)] = spell_out(last, move)
-    advice = tuple(Advice(number, move, _path(subject, number, move)) for number, move in better.items())
+    before = dict(enumerate(subject.stages, 1))
+    advice = tuple(Advice(number, move, before.get(number)) for number, move in better.items())
     return GameReview(subject, search, advice)
 
 
@@ -145,11 +154,3 @@ def _search(game: Reviewable, time_limit_s: float, progress: Callable[[Progress]
         for entry in search.moves
     )
     return replace(search, moves=moves, reconstructed=False)
-
-
-def _path(game: Reviewable, number: int, winning: WinningMove) -> Points | None:
-    if not game.stages:
-        return None
-    from sprouts_scan.disputes import route_for_move
-
-    return route_for_move(game.stages[number - 1], winning.move)

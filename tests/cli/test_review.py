@@ -60,6 +60,7 @@ def test_one_of_several_games_is_picked_by_number(tmp_path):
     ("arguments", "status", "cause"),
     [
         (["2024-01-05.json"], 4, "does not exist"),
+        ([""], 4, "holds no game"),
         (["3+ 1(4)9"], 4, "Move 1, 1(4)9"),
         (["3+", "--time-limit", "nan"], 2, "time limit"),
         (["3+", "--picture", "review.png"], 2, "no geometry"),

@@ -13,11 +13,12 @@ from sprouts_scan.cli.referee import referee
 from sprouts_scan.cli.review import review
 from sprouts_scan.cli.route import route
 from sprouts_scan.cli.scan import scan
+from sprouts_scan.cli.serve import serve
 from sprouts_scan.cli.sheet import sheet
 from sprouts_scan.errors import InputError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (referee, scan, route, review, sheet, benchmark):
+for command in (referee, scan, route, review, sheet, serve, benchmark):
     app.command()(command)
 
 

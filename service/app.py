@@ -1,0 +1,60 @@
+"""Puts the service together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+import cv2
+import numpy as np
+from fastapi import FastAPI
+
+from sprouts_scan.judging.scanning import scan
+from sprouts_scan.photo import Photo
+
+from .errors import report_errors
+from .guard import Guard
+from .limits import BodyLimit
+from .pool import Pool
+from .routes import matches, page, questions, records, sheets, stateless
+from .routes.common import ERRORS, Running
+from .settings import Settings
+from .store import Store
+
+
+def create_app(settings: Settings) -> FastAPI:
+    """Opens the store at once, and raises `InputError` if it cannot."""
+    running = Running(settings, Store(settings.data_folder), Pool(settings.workers, settings.queue_limit))
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        await running.pool.work(_warm_up)
+        yield
+        running.pool.close()
+        running.store.close()
+
+    app = FastAPI(
+        title="sprouts-scan",
+        summary="A referee for the pencil game Sprouts that works from phone photos.",
+        version=version("sprouts-scan"),
+        lifespan=lifespan,
+        responses=ERRORS,
+        generate_unique_id_function=lambda route: route.name,
+        # FastAPI's own viewers load their scripts from the internet.
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.running = running
+    for routes in (stateless, matches, questions, records, sheets, page):
+        app.include_router(routes.router)
+    report_errors(app)
+    app.add_middleware(BodyLimit, max_photo_bytes=settings.max_photo_bytes)
+    app.add_middleware(Guard, settings=settings)
+    return app
+
+
+def _warm_up() -> None:
+    """Loads the network, so that /healthz means what it says and the first move is as quick as the rest."""
+    paper = np.full((240, 320, 3), 235, np.uint8)
+    for x in (100, 220):
+        cv2.circle(paper, (x, 120), 5, (40, 40, 40), -1)
+    scan(Photo("warm-up", paper, (320, 240)))

@@ -1,0 +1,38 @@
+"""Photos and readings as the store keeps them."""
+
+import json
+
+import cv2
+
+from sprouts_scan.export.record import ruling_from_data, ruling_to_data
+from sprouts_scan.photo import Photo
+from sprouts_scan.ruling import Ruling
+
+from .store import Store
+
+# A correction reads the stored copy again, so faint pencil has to survive in it.
+JPEG_QUALITY = 92
+
+
+def photo_attachment(photo_id: str, photo: Photo) -> dict[str, bytes]:
+    """A JPEG made from the upright pixels alone: no GPS, no other metadata, no trailing video."""
+    jpeg = cv2.imencode(".jpg", photo.sharper().pixels, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1]
+    return {f"photo/{photo_id}": jpeg.tobytes()}
+
+
+def stored_jpeg(store: Store, document_id: str, photo_id: str) -> bytes:
+    return store.attachment(document_id, f"photo/{photo_id}")
+
+
+def reopened(jpeg: bytes, name: str, size: tuple[int, int]) -> Photo:
+    """The stored copy, in the frame of the upload even where that was too large to keep whole."""
+    photo = Photo.from_bytes(jpeg, name)
+    return photo if photo.size == size else Photo(name, photo.pixels, size)
+
+
+def ruling_attachment(ruling_id: str, ruling: Ruling) -> dict[str, bytes]:
+    return {f"ruling/{ruling_id}": json.dumps(ruling_to_data(ruling)).encode()}
+
+
+def stored_ruling(store: Store, document_id: str, ruling_id: str) -> Ruling:
+    return ruling_from_data(json.loads(store.attachment(document_id, f"ruling/{ruling_id}")))

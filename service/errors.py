@@ -1,0 +1,61 @@
+"""Turns every failure into the contract's error object, with a fitting status."""
+
+import json
+from collections.abc import Mapping
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from sprouts_scan.errors import InputError
+
+_STATUS_OF_CODE = {"too_large": 413, "not_an_image": 415}
+# More faults than this in one message help nobody.
+_FAULTS_TOLD = 3
+
+
+class Refusal(HTTPException):
+    """A request that is not carried out. `code` is for programs, `message` for people."""
+
+    def __init__(
+        self, status: int, code: str, message: str, headers: Mapping[str, str] | None = None
+    ) -> None:
+        super().__init__(status, message, headers)
+        self.code = code
+
+    def response(self) -> Response:
+        # ASCII escapes, because a message may quote text that is not valid Unicode.
+        body = json.dumps(InputError(self.code, self.detail).to_json())
+        return Response(body, self.status_code, self.headers, "application/json")
+
+
+def not_found(what: str) -> Refusal:
+    return Refusal(404, "not_found", f"There is no such {what}. It may have been deleted.")
+
+
+def report_errors(app: FastAPI) -> None:
+    for kind in (HTTPException, RequestValidationError, InputError, Exception):
+        app.add_exception_handler(kind, _report)
+
+
+async def _report(_: Request, error: Exception) -> Response:
+    return _as_refusal(error).response()
+
+
+def _as_refusal(error: Exception) -> Refusal:
+    match error:
+        case Refusal():
+            return error
+        case InputError():
+            return Refusal(_STATUS_OF_CODE.get(error.code, 422), error.code, error.message)
+        case RequestValidationError():
+            faults = (
+                f"{'.'.join(map(str, fault['loc'][1:] or fault['loc']))[:80]}: {fault['msg']}."
+                for fault in error.errors()[:_FAULTS_TOLD]
+            )
+            return Refusal(422, "bad_field", " ".join(faults))
+        case HTTPException():
+            code = HTTPStatus(error.status_code).phrase.lower().replace(" ", "_")
+            return Refusal(error.status_code, code, str(error.detail), error.headers)
+    return Refusal(500, "internal_error", "The referee failed on this request. Try another photo.")

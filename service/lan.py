@@ -1,0 +1,68 @@
+"""What phones need to get in: this computer's address, the key, and a link that holds both."""
+
+import re
+import secrets
+import socket
+from ipaddress import ip_address
+from pathlib import Path
+
+import psutil
+
+from sprouts_scan.files import write_atomically
+
+KEY_FILE = "key-v1.txt"
+_KEY = re.compile(r"[A-Za-z0-9_-]{22,}")
+# Containers, virtual machines and VPNs, which a phone on the Wi-Fi cannot reach.
+_VIRTUAL = re.compile(
+    r"docker|br-|bridge|veth|virbr|vmnet|vmware|vbox|virtual|u?tun|tap|wg|tailscale|zt", re.I
+)
+
+
+def lan_addresses() -> list[str]:
+    """This computer's IPv4 addresses, with the likeliest for a phone first."""
+    down = {name for name, status in psutil.net_if_stats().items() if not status.isup}
+    return ranked(
+        [
+            (name, entry.address)
+            for name, entries in psutil.net_if_addrs().items()
+            for entry in entries
+            if entry.family == socket.AF_INET and name not in down
+        ]
+    )
+
+
+def ranked(interfaces: list[tuple[str, str]]) -> list[str]:
+    """Of (interface name, address) pairs, the addresses that a phone might reach: home networks first."""
+    offers = [
+        (bool(_VIRTUAL.match(name)), not address.is_private, not text.startswith("192.168."), text)
+        for name, text in interfaces
+        if not ((address := ip_address(text)).is_loopback or address.is_link_local)
+    ]
+    return [offer[-1] for offer in sorted(offers)]
+
+
+def own_names() -> tuple[str, ...]:
+    name = socket.gethostname()
+    return name, f"{name.partition('.')[0]}.local"
+
+
+def lasting_key(folder: Path, *, renew: bool = False) -> str:
+    """The key outlives a restart, so that phones in mid-match carry on without scanning again."""
+    path = folder / KEY_FILE
+    try:
+        key = path.read_text("ascii").strip()
+    except (OSError, ValueError):
+        key = ""
+    if renew or not _KEY.fullmatch(key):
+        key = secrets.token_urlsafe(16)
+        write_atomically(path, key.encode())
+        path.chmod(0o600)
+    return key
+
+
+def address_of(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def entry_link(address: str, key: str | None) -> str:
+    return f"{address}/?key={key}" if key else f"{address}/"

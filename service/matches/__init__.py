@@ -1,0 +1,1 @@
+"""Matches: rounds, turns and the score, on top of the referee."""

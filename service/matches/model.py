@@ -1,0 +1,184 @@
+"""A match as it is stored, and the rules of the table that need no photo."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import ClassVar
+
+from pydantic import BaseModel, Field
+
+from sprouts_scan.rules.position import Player
+from sprouts_scan.ruling import Verdict
+
+from ..errors import Refusal, not_found
+from ..shapes.contract import Result, Ruling
+from ..store import Document, new_id, now
+
+
+class Outcome(StrEnum):
+    WON = "won"
+    RESIGNED = "resigned"
+    UNRESOLVED = "unresolved"
+
+
+class Fate(StrEnum):
+    STANDS = "stands"
+    TAKEN_BACK = "taken_back"
+    OVERRULED = "overruled"
+
+
+class Entry(BaseModel):
+    """One ruling in a round's timeline. Those that no longer stand stay in it, as the record."""
+
+    id: str = Field(default_factory=new_id)
+    time: datetime = Field(default_factory=now)
+    photo_id: str
+    photo_size: tuple[int, int] = Field(description="The width and height that its places refer to.")
+    ruling: Ruling
+    result: Result
+    fate: Fate = Fate.STANDS
+    corrects: str | None = Field(None, description="The entry that the players replaced with this one.")
+
+
+class Upload(BaseModel):
+    """What tells a repeated upload from a new one."""
+
+    photo_id: str
+    digest: str
+    key: str | None
+
+
+class Round(BaseModel):
+    number: int
+    entries: list[Entry] = []
+    declared: Outcome | None = None
+    """Set when the players close the round themselves."""
+    resigned: int | None = None
+
+    @property
+    def starter(self) -> int:
+        return (self.number - 1) % 2
+
+    def seat_of(self, player: Player) -> int:
+        return self.starter if player is Player.FIRST else 1 - self.starter
+
+    @property
+    def standing(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.fate is Fate.STANDS]
+
+    @property
+    def last(self) -> Entry | None:
+        return next(reversed(self.standing), None)
+
+    @property
+    def accepted(self) -> Entry | None:
+        """The entry that holds the position now."""
+        return next((entry for entry in reversed(self.standing) if entry.ruling.verdict.accepted), None)
+
+    @property
+    def to_move(self) -> int:
+        position = self.accepted and self.accepted.ruling.position
+        return self.seat_of(Player.of_move(position.moves_played + 1 if position else 1))
+
+    @property
+    def winner(self) -> int | None:
+        if self.declared:
+            return None if self.resigned is None else 1 - self.resigned
+        player = self.last and self.last.result.winner
+        return self.seat_of(player) if player else None
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.declared or (None if self.winner is None else Outcome.WON)
+
+    @property
+    def last_move_is_final(self) -> bool:
+        """Whether the last photo holds a move after which the next was begun, if only as a foul."""
+        last = self.last
+        if last is None or not last.ruling.moves:
+            return False
+        later = self.entries[self.entries.index(last) + 1 :]
+        return any(
+            entry.fate is Fate.TAKEN_BACK and entry.ruling.verdict in (Verdict.LEGAL, Verdict.ILLEGAL)
+            for entry in later
+        )
+
+    def require_open(self) -> None:
+        if self.outcome:
+            message = f"Round {self.number} is over. Start the next round, or undo to reopen this one."
+            raise Refusal(409, "round_over", message)
+
+    def undo(self, *, misread: bool = False) -> None:
+        """Reverses the last thing that happened: a closing, a correction or a photo."""
+        last = self.last
+        if self.declared:
+            self.declared = self.resigned = None
+        elif last is None:
+            raise Refusal(409, "nothing_to_undo", "Nothing has happened in this round yet.")
+        elif self.last_move_is_final and not misread:
+            message = "The next move has begun, so this one can no longer be taken back."
+            raise Refusal(409, "next_move_begun", message)
+        elif misread:
+            last.fate = Fate.OVERRULED
+        elif last.corrects:
+            self.entries.remove(last)
+            self.entry(last.corrects).fate = Fate.STANDS
+        else:
+            last.fate = Fate.TAKEN_BACK
+
+    def close(self, outcome: Outcome, player: int | None = None) -> None:
+        if outcome is Outcome.WON:
+            if self.outcome is not Outcome.WON:
+                message = "Only a photo with no move left wins a round. Close it as resigned or unresolved."
+                raise Refusal(409, "not_won", message)
+            return
+        self.require_open()
+        if outcome is Outcome.RESIGNED:
+            self.resigned = self.to_move if player is None else player
+        self.declared = outcome
+
+    def entry(self, entry_id: str) -> Entry:
+        return next(entry for entry in self.entries if entry.id == entry_id)
+
+
+class Match(Document):
+    kind: ClassVar[str] = "match"
+
+    players: tuple[str, str]
+    starting_dots: int
+    misere: bool
+    hints: bool
+    rounds: list[Round] = Field(default_factory=lambda: [Round(number=1)])
+    uploads: list[Upload] = Field(default_factory=list)
+
+    @property
+    def current(self) -> Round:
+        return self.rounds[-1]
+
+    @property
+    def score(self) -> tuple[int, int]:
+        winners = [played.winner for played in self.rounds]
+        return winners.count(0), winners.count(1)
+
+    def round(self, number: int) -> Round:
+        if not 1 <= number <= len(self.rounds):
+            raise not_found("round")
+        return self.rounds[number - 1]
+
+    def start_next_round(self) -> None:
+        if self.current.outcome is None:
+            message = f"Round {self.current.number} is still being played. Finish or close it first."
+            raise Refusal(409, "round_not_over", message)
+        self.rounds.append(Round(number=len(self.rounds) + 1))
+
+    def entry_repeated_by(self, digest: str, key: str | None) -> Entry | None:
+        """The ruling already given on this upload: known by its key, or without one by its bytes."""
+        if key:
+            same = [upload for upload in self.uploads if upload.key == key]
+            if same and same[0].digest != digest:
+                raise Refusal(409, "key_reused", "This Idempotency-Key was already used for another photo.")
+            entries = [entry for played in self.rounds for entry in played.entries]
+        else:
+            same = [upload for upload in self.uploads if upload.digest == digest]
+            entries = self.current.standing
+        photo_ids = {upload.photo_id for upload in same}
+        return next((entry for entry in reversed(entries) if entry.photo_id in photo_ids), None)

@@ -1,0 +1,116 @@
+"""Puts photos and corrections before the referee, and saves what it says."""
+
+from collections.abc import Callable
+from hashlib import sha256
+
+from sprouts_scan.drawing import Answer
+from sprouts_scan.errors import InputError
+from sprouts_scan.judging.findings import Reason
+from sprouts_scan.judging.overruling import TracedMove
+from sprouts_scan.judging.referee import Referee
+from sprouts_scan.photo import Photo
+from sprouts_scan.ruling import Finding, Ruling, Verdict
+from sprouts_scan.sentences import counted
+
+from ..attachments import photo_attachment, reopened, ruling_attachment, stored_jpeg, stored_ruling
+from ..errors import Refusal
+from ..shapes.requests import Answers, Overruling
+from ..store import Store, new_id, stale
+from .model import Entry, Fate, Match, Round, Upload
+
+
+def load_match(store: Store, match_id: str, revision: int | None = None) -> Match:
+    """The match, provided that it is still as the client last saw it."""
+    match = store.load(Match, match_id)
+    _require_revision(match, revision)
+    return match
+
+
+def add_photo(
+    store: Store, match_id: str, data: bytes, name: str, *, key: str | None, revision: int | None
+) -> tuple[Match, Entry, bool]:
+    """The match, the ruling on this photo, and whether that had been given before."""
+    match, digest = store.load(Match, match_id), sha256(data).hexdigest()
+    if earlier := match.entry_repeated_by(digest, key):
+        return match, earlier, True
+    _require_revision(match, revision)
+    match.current.require_open()
+    photo, photo_id = Photo.from_bytes(data, name), new_id()
+    referee = _referee(store, match, match.current)
+    if _is_last_rounds_sheet(store, match, photo, referee.judge(photo)):
+        message = "This is the last round's game. Draw new dots on a fresh sheet and take a photo of those."
+        doubt = Finding(Reason.DIFFERENT_SHEET.value, message)
+        referee.rulings[-1] = Ruling(name, Verdict.UNRESOLVED, doubts=(doubt,))
+    entry = _enter(match.current, referee, photo, photo_id)
+    match.uploads.append(Upload(photo_id=photo_id, digest=digest, key=key))
+    store.save(match, photo_attachment(photo_id, photo) | ruling_attachment(entry.id, referee.rulings[-1]))
+    return match, entry, False
+
+
+def answer(store: Store, match_id: str, request: Answers) -> Match:
+    """Judges the last photo again, bound by these answers and by those already given about it."""
+
+    def judge_again(referee: Referee, photo: Photo, wrong: Entry) -> None:
+        given = [*wrong.ruling.answers, *request.answers]
+        referee.judge(photo, answers=[Answer(one.question, one.x, one.y, one.yes) for one in given])
+
+    return _correct(store, load_match(store, match_id, request.revision), judge_again)
+
+
+def overrule(store: Store, match_id: str, request: Overruling) -> Match:
+    """Accepts the last photo as the players say that it is."""
+    match = load_match(store, match_id, request.revision)
+
+    def take_their_word(referee: Referee, photo: Photo, _: Entry) -> None:
+        if referee.drawing and request.dots:
+            raise InputError("bad_field", "The round has its starting dots already. Trace the move instead.")
+        if not referee.drawing and (request.moves or len(request.dots) != match.starting_dots):
+            raise InputError("bad_field", f"Mark the round's {counted(match.starting_dots, 'starting dot')}.")
+        moves = [TracedMove(move.path, move.new_dot) for move in request.moves]
+        referee.overrule(photo, moves, dots=request.dots)
+
+    return _correct(store, match, take_their_word)
+
+
+def _correct(store: Store, match: Match, rule: Callable[[Referee, Photo, Entry], None]) -> Match:
+    playing = match.current
+    if playing.declared:
+        playing.require_open()
+    wrong = playing.last
+    if wrong is None:
+        raise Refusal(409, "nothing_to_correct", "This round has no photo yet.")
+    wrong.fate = Fate.OVERRULED
+    photo = reopened(stored_jpeg(store, match.id, wrong.photo_id), wrong.ruling.photo, wrong.photo_size)
+    referee = _referee(store, match, playing)
+    rule(referee, photo, wrong)
+    entry = _enter(playing, referee, photo, wrong.photo_id)
+    entry.corrects = wrong.id
+    store.save(match, ruling_attachment(entry.id, referee.rulings[-1]))
+    return match
+
+
+def _require_revision(match: Match, revision: int | None) -> None:
+    if revision not in (None, match.revision):
+        raise stale()
+
+
+def _referee(store: Store, match: Match, played: Round) -> Referee:
+    """Only the last accepted ruling bears on the next, so a long round costs no more than a short one."""
+    rulings = [stored_ruling(store, match.id, played.accepted.id)] if played.accepted else []
+    return Referee(starting_dots=match.starting_dots, misere=match.misere, rulings=rulings)
+
+
+def _is_last_rounds_sheet(store: Store, match: Match, photo: Photo, ruling: Ruling) -> bool:
+    """A round may start in mid-game, but the sheet still on the table must not score a second time."""
+    if ruling.verdict is not Verdict.START or not (ruling.drawing and ruling.drawing.lines):
+        return False
+    previous = match.rounds[-2] if len(match.rounds) > 1 else None
+    if previous is None or previous.winner is None or previous.accepted is None:
+        return False
+    return _referee(store, match, previous).judge(photo).verdict is Verdict.NO_CHANGE
+
+
+def _enter(playing: Round, referee: Referee, photo: Photo, photo_id: str) -> Entry:
+    said = {"ruling": referee.rulings[-1].to_json(), "result": referee.result.to_json()}
+    playing.entries.append(Entry.model_validate({"photo_id": photo_id, "photo_size": photo.size, **said}))
+    return playing.entries[-1]

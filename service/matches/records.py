@@ -1,0 +1,38 @@
+"""A stored round as the library's own objects, for exports, questions and reviews."""
+
+from sprouts_scan.drawing import Drawing
+from sprouts_scan.judging.findings import Reason
+from sprouts_scan.judging.referee import Referee
+from sprouts_scan.ruling import Finding, Ruling, Verdict
+
+from ..attachments import stored_ruling
+from ..errors import Refusal
+from ..store import Store
+from .model import Match, Outcome, Round
+
+_DECLARED_UNRESOLVED = Ruling(
+    "",
+    Verdict.UNRESOLVED,
+    doubts=(Finding(Reason.CROWDED.value, "The players recorded this round as unresolved."),),
+    overruled=True,
+)
+
+
+def referee_of(store: Store, match: Match, played: Round) -> Referee:
+    """With every ruling that stands, and a last one that says so if the players gave the round up."""
+    rulings = [stored_ruling(store, match.id, entry.id) for entry in played.standing]
+    if played.declared is Outcome.UNRESOLVED:
+        rulings.append(_DECLARED_UNRESOLVED)
+    return Referee(starting_dots=match.starting_dots, misere=match.misere, rulings=rulings)
+
+
+def accepted_id(played: Round) -> str:
+    if played.accepted is None:
+        raise Refusal(409, "no_position", f"No photo of round {played.number} has been accepted.")
+    return played.accepted.id
+
+
+def accepted_drawing(store: Store, match: Match, played: Round) -> Drawing:
+    drawing = stored_ruling(store, match.id, accepted_id(played)).drawing
+    assert drawing is not None
+    return drawing

@@ -1,0 +1,34 @@
+// Makes a photo small before it is sent.
+
+const JPEG_QUALITY = 0.9;
+// A file this light is not worth a second round of compression.
+const LIGHT_BYTES = 1_000_000;
+
+/** The photo as a JPEG of at most `sidePx`, or the file itself if it is small or this browser cannot open it. */
+export async function shrink(file, sidePx) {
+  const image = new Image();
+  image.src = URL.createObjectURL(file);
+  try {
+    await new Promise((resolve, reject) => Object.assign(image, { onload: resolve, onerror: reject }));
+    const scale = Math.min(1, sidePx / Math.max(image.naturalWidth, image.naturalHeight));
+    return scale === 1 && file.size < LIGHT_BYTES ? file : ((await redrawn(image, scale)) ?? file);
+  } catch {
+    // The service reads HEIC and TIFF, which most browsers do not.
+    return file;
+  } finally {
+    URL.revokeObjectURL(image.src);
+  }
+}
+
+function redrawn(image, scale) {
+  // Straight to the small canvas: Safari has none as large as a modern photo. Browsers apply EXIF rotation.
+  const canvas = document.createElement("canvas");
+  canvas.width = Math.round(image.naturalWidth * scale);
+  canvas.height = Math.round(image.naturalHeight * scale);
+  const context = canvas.getContext("2d");
+  context.fillStyle = "white";
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.imageSmoothingQuality = "high";
+  context.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", JPEG_QUALITY));
+}

@@ -1,0 +1,196 @@
+// The match screen. The service holds the state; this shows it and passes on what the players do.
+
+import { get, pause, post } from "./api.js";
+import { Camera } from "./camera.js";
+import { dockButtons } from "./dock.js";
+import { Card, cornerButton, cornerLink, h, put, revealCurrent } from "./dom.js";
+import { offerMenu, offerUndo } from "./menus.js";
+import { JoinQuestion } from "./questions.js";
+import { rulesSummary } from "./rules.js";
+import { photoScene } from "./scenes.js";
+import { degreeRecord, scoreboard, stopsOf, timeline } from "./strips.js";
+import { Viewer } from "./viewer.js";
+import { openingCard, outcomeCard, rulingCard } from "./words.js";
+
+// All that the referee reads of a photo.
+const PHOTO_SIDE_PX = 2000;
+const POLL_MS = 1500;
+const POLL_PATIENCE_MS = 8000;
+
+export async function showTable(root, signal, id) {
+  const table = new Table(root, signal, await get(`matches/${id}`));
+  table.camera.resume();
+  await table.follow(signal);
+}
+
+class Table {
+  /** The question or correction in progress. */
+  tool = null;
+  /** The stop of the timeline that is being looked at, or null for the present. */
+  browsing = null;
+  viewer = new Viewer();
+  #card = new Card();
+  #score = h("div", { class: "score" });
+  #rules;
+  #degrees = h("div", { class: "strip degrees", role: "group", "aria-label": "Lines at each dot" });
+  #timeline = h("nav", { class: "strip", "aria-label": "Timeline" });
+  #undo = h("div");
+  #dock = h("div", { class: "dock" });
+  #lines = new Map();
+
+  constructor(root, signal, match) {
+    this.path = `matches/${match.id}`;
+    this.camera = new Camera({
+      path: `${this.path}/photos`,
+      sidePx: PHOTO_SIDE_PX,
+      signal,
+      fields: () => ({ revision: this.match.revision }),
+      onStatus: () => this.render(),
+      onReply: (reply) => this.#adopt(reply.match),
+    });
+    this.#rules = rulesSummary(match.misere);
+    root.className = "screen";
+    put(
+      root,
+      h("header", {}, cornerLink("Home", "home", "#/"), this.#score, cornerButton("More", "menu", () => offerMenu(this))),
+      this.#card.element,
+      this.viewer.element,
+      this.#rules,
+      this.#degrees,
+      h("div", { class: "history" }, this.#timeline, this.#undo),
+      this.#dock,
+      this.camera.inputs,
+    );
+    this.#adopt(match);
+  }
+
+  get round() {
+    return this.match.rounds.at(-1);
+  }
+
+  get standing() {
+    return this.round.timeline.filter((entry) => entry.fate === "stands");
+  }
+
+  get last() {
+    return this.standing.at(-1);
+  }
+
+  get accepted() {
+    return acceptedOf(this.round);
+  }
+
+  get #present() {
+    return this.round.outcome || !this.last ? this.stops.at(-1) : this.stops.find((stop) => stop.entry === this.last);
+  }
+
+  /** Keeps up with other phones until the screen is left. Rejects if the match is deleted. */
+  async follow(signal) {
+    const banner = document.getElementById("offline");
+    for (await pause(POLL_MS, signal); !signal.aborted; await pause(POLL_MS, signal)) {
+      if (document.hidden) continue;
+      const failure = await this.#refresh().catch((error) => error);
+      banner.hidden = failure?.code !== "offline";
+      if (["not_found", "key_needed"].includes(failure?.code)) throw failure;
+    }
+    banner.hidden = true;
+  }
+
+  ask(action, fields) {
+    return post(`${this.path}/${action}`, { revision: this.match.revision, ...fields });
+  }
+
+  async change(action, fields) {
+    // A double tap must not ask twice.
+    if (this.#dock.inert) return;
+    this.#dock.inert = true;
+    try {
+      this.#adopt(await this.ask(action, fields));
+    } finally {
+      this.#dock.inert = false;
+    }
+  }
+
+  use(tool) {
+    Object.assign(this, { tool, browsing: null });
+    if (tool?.start) tool.start();
+    else this.render();
+  }
+
+  browse(stop) {
+    Object.assign(this, { tool: null, browsing: stop === this.#present ? null : stop });
+    this.render();
+  }
+
+  /** An entry's curves, or none until they have arrived. */
+  linesOf({ id }) {
+    if (!this.#lines.has(id)) {
+      this.#lines.set(id, []);
+      const arrived = ({ lines }) => {
+        this.#lines.set(id, lines);
+        this.render();
+      };
+      get(`${this.path}/entries/${id}/lines`).then(arrived, () => this.#lines.delete(id));
+    }
+    return this.#lines.get(id);
+  }
+
+  render() {
+    const { match, tool } = this;
+    const stop = this.browsing ?? this.#present;
+    const entry = tool?.entry ?? stop.entry ?? acceptedOf(stop.round);
+    const onPick = this.#picker(entry);
+    const recorded = (this.browsing ? entry : this.accepted)?.ruling.position?.dots ?? [];
+    const canUndo = (this.last || this.round.outcome) && !tool && !this.browsing && !this.camera.status;
+    this.#card.show(this.camera.status ?? tool?.card ?? this.#cardOf(stop));
+    put(this.#score, scoreboard(match));
+    put(this.#degrees, recorded.length > 0 && h("span", { class: "caption" }, "Lines"), degreeRecord(recorded, tool?.picked ?? [], onPick));
+    put(this.#timeline, timeline(match, this.stops, stop, (picked) => this.browse(picked)));
+    put(this.#undo, cornerButton("Undo", "undo", () => offerUndo(this), !canUndo));
+    put(this.#dock, dockButtons(this, stop));
+    revealCurrent(this.#timeline);
+    this.viewer.element.hidden = !entry;
+    this.#rules.hidden = Boolean(entry);
+    if (entry) this.viewer.show({ ...photoScene(this, stop.round, entry, tool), ...this.#gestures(entry, onPick) });
+  }
+
+  #cardOf({ round, entry }) {
+    if (entry) return rulingCard(this.match, round, entry, !this.browsing);
+    return round.outcome ? outcomeCard(this.match, round) : openingCard(this.match, round);
+  }
+
+  /** What picking a dot does. Outside any tool it begins the question whether two can be joined. */
+  #picker(entry) {
+    if (this.tool) return this.tool.onPick?.bind(this.tool);
+    if (this.browsing || this.camera.status || !entry || !this.accepted) return null;
+    return (dot) => {
+      this.use(new JoinQuestion(this, this.accepted));
+      this.tool.onPick(dot);
+    };
+  }
+
+  #gestures(entry, onPick) {
+    const { tool } = this;
+    if (tool) return { onTap: tool.onTap?.bind(tool), onTrace: tool.onTrace?.bind(tool) };
+    const onTap = (place) => {
+      const dot = new JoinQuestion(this, entry).dotAt(place);
+      if (dot) onPick(dot);
+    };
+    return { onTap: onPick && entry === this.accepted ? onTap : null };
+  }
+
+  async #refresh() {
+    const headers = { "If-None-Match": `"${this.match.revision}"` };
+    const match = await get(this.path, { headers, timeoutMs: POLL_PATIENCE_MS });
+    if (match) this.#adopt(match);
+  }
+
+  #adopt(match) {
+    // Answers can overtake each other.
+    if (match.revision <= this.match?.revision) return;
+    Object.assign(this, { match, stops: stopsOf(match), tool: null, browsing: null });
+    this.render();
+  }
+}
+
+const acceptedOf = (round) => round.timeline.find((entry) => entry.id === round.accepted);

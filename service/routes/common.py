@@ -1,0 +1,78 @@
+"""What the routes share: the running parts, the fields of an upload, and how errors are described."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Annotated, Any
+
+from fastapi import Depends, Path, Query, Request, Response, UploadFile
+
+from sprouts_scan.export.formats import MEDIA_TYPES
+
+from ..pool import Pool
+from ..settings import Settings
+from ..shapes.contract import Error
+from ..store import Store
+
+# As long as a file's name can be on common systems.
+MAX_NAME_LENGTH = 255
+
+
+@dataclass(frozen=True)
+class Running:
+    settings: Settings
+    store: Store
+    pool: Pool
+
+
+async def _running(request: Request) -> Running:
+    return request.app.state.running
+
+
+Service = Annotated[Running, Depends(_running)]
+Id = Annotated[str, Path(max_length=64)]
+Number = Annotated[int, Path(ge=1, description="Counted from 1.")]
+Limit = Annotated[int, Query(ge=1, le=200)]
+Offset = Annotated[int, Query(ge=0, le=10**9)]
+
+
+class Format(StrEnum):
+    JSON = "json"
+    SVG = "svg"
+    PNG = "png"
+    HTML = "html"
+    GRAPHML = "graphml"
+    TXT = "txt"
+
+
+Responses = dict[int | str, dict[str, Any]]
+
+ERRORS: Responses = {
+    "4XX": {"model": Error, "description": "The request cannot be carried out; the message says why."},
+    422: {"model": Error, "description": "A field or a file cannot be used."},
+    503: {"model": Error, "description": "The queue is full. Try again after `Retry-After` seconds."},
+    507: {"model": Error, "description": "The disk is full or the store is locked."},
+}
+
+
+def file_route(*media_types: str) -> dict[str, Any]:
+    """The options of a route that answers with a file."""
+    content: dict[str, Any] = {media_type: {} for media_type in media_types}
+    errors = {status: {**error, "content": {"application/json": {}}} for status, error in ERRORS.items()}
+    return {"response_class": Response, "responses": {200: {"content": content}, **errors}}
+
+
+EXPORT_ROUTE = file_route(*MEDIA_TYPES.values())
+
+
+def name_of(upload: UploadFile) -> str:
+    name = (upload.filename or "photo")[:MAX_NAME_LENGTH]
+    return "".join(char if char.isprintable() else "?" for char in name)
+
+
+def download(data: bytes, file_name: str, media_type: str) -> Response:
+    """`file_name` is never users' text."""
+    return Response(data, 200, {"Content-Disposition": f'attachment; filename="{file_name}"'}, media_type)
+
+
+def unchanging(data: bytes | str, media_type: str) -> Response:
+    return Response(data, 200, {"Cache-Control": "private, max-age=86400, immutable"}, media_type)

@@ -1,0 +1,61 @@
+"""The routes that answer the players' questions. Places are in the round's last accepted photo."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from fastapi import APIRouter, Body
+
+from sprouts_scan import disputes
+from sprouts_scan.drawing import Drawing
+
+from ..matches import advice
+from ..matches.play import load_match
+from ..matches.records import accepted_drawing
+from ..shapes import contract
+from ..shapes.replies import Hint, RoundReview
+from ..shapes.requests import Change, ProposedRoute, RouteQuestion
+from .common import Id, Number, Running, Service
+
+router = APIRouter(prefix="/api/matches/{match_id}", tags=["questions"])
+
+
+def _drawing(service: Running, match_id: str, seen: Change) -> Drawing:
+    match = load_match(service.store, match_id, seen.revision)
+    return accepted_drawing(service.store, match, match.current)
+
+
+@router.post("/route", response_model=contract.Route)
+async def find_route(
+    service: Service, match_id: Id, request: Annotated[RouteQuestion, Body(default_factory=RouteQuestion)]
+) -> dict[str, Any]:
+    """Can these two dots be joined? Without dots: is any move left?"""
+    return await service.pool.run(
+        lambda: disputes.find_route(
+            _drawing(service, match_id, request), request.start, request.end
+        ).to_json()
+    )
+
+
+@router.post("/route-check", response_model=contract.RouteCheck)
+async def check_route(service: Service, match_id: Id, request: ProposedRoute) -> dict[str, Any]:
+    """Would this curve be legal?"""
+    return await service.pool.run(
+        lambda: disputes.check_route(_drawing(service, match_id, request), np.array(request.points)).to_json()
+    )
+
+
+@router.get("/hint")
+async def hint(service: Service, match_id: Id) -> Hint:
+    """A winning move, if there is one. Only in a match created with hints on."""
+    return await service.pool.run(lambda: advice.hint(service.store, load_match(service.store, match_id)))
+
+
+@router.get("/rounds/{number}/review")
+async def review_round(service: Service, match_id: Id, number: Number) -> RoundReview:
+    """Who was winning after each move. Only once the round is over, unless hints are on."""
+
+    def solve() -> RoundReview:
+        match = load_match(service.store, match_id)
+        return advice.review_round(service.store, match, match.round(number))
+
+    return await service.pool.run(solve)

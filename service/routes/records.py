@@ -1,0 +1,75 @@
+"""The routes that hand out what a match holds: photos, curves, exports and its link."""
+
+import io
+import json
+
+import segno
+from fastapi import APIRouter, Response
+
+from sprouts_scan.export.formats import MEDIA_TYPES, export
+from sprouts_scan.export.record import dump_record
+
+from ..attachments import stored_jpeg, stored_ruling
+from ..errors import not_found
+from ..lan import entry_link
+from ..matches.model import Match
+from ..matches.records import referee_of
+from ..shapes.replies import Invitation, Lines, MatchRecord, MatchState
+from .common import EXPORT_ROUTE, Format, Id, Number, Service, download, file_route, unchanging
+
+router = APIRouter(prefix="/api/matches/{match_id}", tags=["records"])
+
+
+@router.get("/photos/{photo_id}", **file_route("image/jpeg"))
+def read_photo(service: Service, match_id: Id, photo_id: Id) -> Response:
+    """Upright and without metadata. Stretch it to the entry's `photo_size` if it is smaller."""
+    return unchanging(stored_jpeg(service.store, match_id, photo_id), "image/jpeg")
+
+
+@router.get("/entries/{entry_id}/lines", response_model=Lines)
+def read_lines(service: Service, match_id: Id, entry_id: Id) -> Response:
+    lines = Lines.of(stored_ruling(service.store, match_id, entry_id).drawing)
+    return unchanging(lines.model_dump_json(), "application/json")
+
+
+@router.get("/export", response_model=MatchRecord)
+async def export_match(service: Service, match_id: Id) -> Response:
+    """The whole match: names, score, every ruling that was overruled or taken back, and the game records."""
+
+    def write() -> bytes:
+        match = service.store.load(Match, match_id)
+        records = [json.loads(dump_record(referee_of(service.store, match, one))) for one in match.rounds]
+        whole = MatchRecord(**dict(MatchState.of(match)), records=records)
+        return whole.model_dump_json(by_alias=True).encode()
+
+    return download(await service.pool.run(write), "sprouts-match.json", "application/json")
+
+
+@router.get("/rounds/{number}/export", **EXPORT_ROUTE)
+async def export_round(
+    service: Service, match_id: Id, number: Number, format: Format = Format.JSON
+) -> Response:
+    def write() -> bytes:
+        match = service.store.load(Match, match_id)
+        return export(referee_of(service.store, match, match.round(number)), f".{format}")
+
+    data = await service.pool.run(write)
+    return download(data, f"sprouts-round-{number}.{format}", MEDIA_TYPES[f".{format}"])
+
+
+@router.get("/invitation")
+def invitation(service: Service, match_id: Id) -> Invitation:
+    """The link that lets a second phone in and opens this match."""
+    service.store.revision(Match, match_id)
+    address, key = service.settings.shared_address, service.settings.key
+    return Invitation(link=address and f"{entry_link(address, key)}#/match/{match_id}")
+
+
+@router.get("/invitation.svg", **file_route("image/svg+xml"))
+def invitation_code(service: Service, match_id: Id) -> Response:
+    """That link as a QR code."""
+    link, picture = invitation(service, match_id).link, io.BytesIO()
+    if link is None:
+        raise not_found("invitation")
+    segno.make_qr(link).save(picture, kind="svg", light="white", omitsize=True)
+    return Response(picture.getvalue(), media_type="image/svg+xml")

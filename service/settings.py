@@ -1,0 +1,27 @@
+"""What a running service is set up with."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from sprouts_scan.photo import MAX_BYTES
+
+# Each worker holds a photo's arrays, and the image libraries use several cores for one photo anyway.
+DEFAULT_WORKERS = min(4, os.cpu_count() or 1)
+# Two phones at each of thirty tables.
+DEFAULT_QUEUE_LIMIT = 64
+
+
+@dataclass(frozen=True)
+class Settings:
+    data_folder: Path
+    key: str | None = None
+    """The secret that requests must carry. Without one, only loopback names are served."""
+    host_names: tuple[str, ...] = ()
+    """Further names that the Host header may hold."""
+    shared_address: str | None = None
+    """Where phones reach the service, as `http://host:port`."""
+    workers: int = DEFAULT_WORKERS
+    queue_limit: int = DEFAULT_QUEUE_LIMIT
+    """Requests for image work that may be running or waiting."""
+    max_photo_bytes: int = MAX_BYTES

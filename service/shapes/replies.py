@@ -1,0 +1,125 @@
+"""What the service answers, beyond the objects of the contract."""
+
+from datetime import datetime
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field
+
+from sprouts_scan.drawing import Drawing
+
+from ..matches.model import Entry, Match, Outcome, Round
+from . import contract
+
+
+class Reply(BaseModel):
+    format: Literal[1] = 1
+
+
+class Health(Reply):
+    status: Literal["ok"] = "ok"
+    queue: int = Field(description="Requests for image work that are running or waiting.")
+
+
+class RoundState(BaseModel):
+    """`starter`, `to_move` and `winner` index the match's `players`."""
+
+    number: int
+    starter: int
+    to_move: int | None
+    outcome: Outcome | None = Field(description="Null while the round is being played.")
+    winner: int | None
+    accepted: str | None = Field(description="The entry that holds the position; questions refer to it.")
+    last_move_is_final: bool = Field(description="The next move had begun, so it cannot be taken back.")
+    timeline: list[Entry]
+
+    @classmethod
+    def of(cls, played: Round) -> Self:
+        return cls(
+            number=played.number,
+            starter=played.starter,
+            to_move=None if played.outcome else played.to_move,
+            outcome=played.outcome,
+            winner=played.winner,
+            accepted=played.accepted.id if played.accepted else None,
+            last_move_is_final=played.last_move_is_final,
+            timeline=played.entries,
+        )
+
+
+class MatchSummary(Reply):
+    id: str
+    revision: int = Field(description="Goes up with every change.")
+    created: datetime
+    updated: datetime
+    players: tuple[str, str]
+    starting_dots: int
+    misere: bool
+    hints: bool
+    score: tuple[int, int]
+    round: int = Field(description="The number of the latest round.")
+
+    @classmethod
+    def of(cls, match: Match) -> Self:
+        rounds = [RoundState.of(played) for played in match.rounds]
+        return cls.model_validate(
+            dict(match) | {"score": match.score, "round": len(rounds), "rounds": rounds}
+        )
+
+
+class MatchState(MatchSummary):
+    rounds: list[RoundState]
+
+
+class MatchList(Reply):
+    matches: list[MatchSummary]
+
+
+class PhotoRuling(Reply):
+    ruling: contract.Ruling
+    repeated: bool = Field(description="This upload had been judged before, and did not count again.")
+    match: MatchState
+
+
+class MatchRecord(MatchState):
+    records: list[dict[str, object]] = Field(description="The game record of each round.")
+
+
+class Lines(Reply):
+    """The curves of a position, in the order of its `edges`."""
+
+    lines: list[list[contract.Point]]
+
+    @classmethod
+    def of(cls, drawing: Drawing | None) -> Self:
+        return cls(lines=[line.path.round(1).tolist() for line in (drawing.lines if drawing else ())])
+
+
+class RoundReview(contract.Review):
+    entry: str = Field(description="The entry in whose photo the winning moves are drawn.")
+
+
+class Hint(Reply):
+    winning: int | None = Field(description="Who wins with best play; null if time ran out.")
+    move: contract.WinningMove | None
+
+
+class Invitation(Reply):
+    link: str | None = Field(description="Null unless the service is shared on a LAN.")
+
+
+class SheetSummary(Reply):
+    id: str
+    created: datetime
+    games: int
+
+
+class SheetList(Reply):
+    sheets: list[SheetSummary]
+
+
+class SheetState(Reply):
+    id: str
+    created: datetime
+    photo_size: tuple[int, int]
+    misere: bool
+    scan: contract.Scan

@@ -1,0 +1,91 @@
+"""What clients send."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool
+
+from sprouts_scan.drawing import Question
+
+# More dots than this do not fit on a sheet that one photo can show.
+MAX_STARTING_DOTS = 50
+# A finger's trace across a phone has a few hundred points.
+MAX_TRACE_POINTS = 2000
+# Beyond the long side of any photo that is accepted in practice.
+MAX_COORDINATE_PX = 100_000
+
+
+def _trimmed(name: str) -> str:
+    if not name.strip():
+        raise ValueError("a name needs at least one visible character")
+    return name.strip()
+
+
+Name = Annotated[
+    str, Field(min_length=1, max_length=40, pattern=r"^[^\x00-\x1f\x7f-\x9f]+$"), AfterValidator(_trimmed)
+]
+Label = Annotated[str, Field(pattern=r"^[A-Za-z]{1,3}$"), AfterValidator(str.upper)]
+Coordinate = Annotated[float, Field(gt=-MAX_COORDINATE_PX, lt=MAX_COORDINATE_PX, strict=True)]
+Place = tuple[Coordinate, Coordinate]
+Trace = Annotated[list[Place], Field(min_length=2, max_length=MAX_TRACE_POINTS)]
+Seat = Annotated[int, Field(ge=0, le=1, strict=True, description="An index into the match's `players`.")]
+
+
+class Request(BaseModel):
+    # A misspelt field is an error, not a silent default.
+    model_config = ConfigDict(extra="forbid")
+
+
+class NewMatch(Request):
+    players: tuple[Name, Name] = Field(("Player 1", "Player 2"), description="The first starts round 1.")
+    starting_dots: int = Field(3, ge=1, le=MAX_STARTING_DOTS, strict=True)
+    misere: StrictBool = False
+    hints: StrictBool = Field(False, description="Whether winning moves may be asked for during play.")
+
+
+class Change(Request):
+    revision: int | None = Field(
+        None, strict=True, description="The revision last seen. If the match has moved on, the answer is 409."
+    )
+
+
+class Undo(Change):
+    misread: StrictBool = Field(
+        False, description="Both players say the photo was misread, so it may go though play went on."
+    )
+
+
+class SpotAnswer(Request):
+    question: Question
+    x: Coordinate
+    y: Coordinate
+    yes: StrictBool
+
+
+class Answers(Change):
+    answers: list[SpotAnswer] = Field(min_length=1, max_length=20)
+
+
+class TracedMove(Request):
+    path: Trace
+    new_dot: Place | None = None
+
+
+class Overruling(Change):
+    moves: list[TracedMove] = Field([], max_length=10, description="None at all: nothing has changed.")
+    dots: list[Place] = Field([], max_length=MAX_STARTING_DOTS, description="On a round's first photo.")
+
+
+class Closing(Change):
+    outcome: Literal["won", "resigned", "unresolved"]
+    player: Seat | None = Field(None, description="Who resigns. By default, the player to move.")
+
+
+class RouteQuestion(Change):
+    """Two labels, or none to ask whether any move is left."""
+
+    start: Label | None = Field(None, alias="from")
+    end: Label | None = Field(None, alias="to")
+
+
+class ProposedRoute(Change):
+    points: Trace

@@ -1,0 +1,53 @@
+"""`sprouts-scan serve`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sprouts_scan.cli.output import Status
+
+
+def serve(
+    lan: Annotated[
+        bool, typer.Option("--lan", help="Let phones on this network in, by the QR code that is printed.")
+    ] = False,
+    host: Annotated[
+        str | None, typer.Option(help="The address to listen on: 127.0.0.1, or with --lan all of them.")
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    data_dir: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FOLDER",
+            envvar="SPROUTS_SCAN_DATA",
+            help="Where matches are kept. By default, your user data folder.",
+        ),
+    ] = None,
+    new_key: Annotated[
+        bool, typer.Option("--new-key", help="Shut out the phones that scanned an earlier QR code.")
+    ] = False,
+    allow_host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A further host name to answer to. Repeatable.")
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Photos judged at once: one a core, up to 4.")
+    ] = None,
+    queue_limit: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Photos that may be waiting or being judged: 64.")
+    ] = None,
+) -> Status:
+    """Run the phone page and the HTTP API."""
+    from platformdirs import user_data_path
+
+    from sprouts_scan.service import server
+    from sprouts_scan.service.settings import DEFAULT_QUEUE_LIMIT, DEFAULT_WORKERS, Settings
+
+    settings = Settings(
+        data_dir or user_data_path("sprouts-scan", appauthor=False),
+        host_names=tuple(allow_host or ()),
+        workers=workers or DEFAULT_WORKERS,
+        queue_limit=queue_limit or DEFAULT_QUEUE_LIMIT,
+    )
+    server.serve(settings, host or ("0.0.0.0" if lan else "127.0.0.1"), port, lan=lan, new_key=new_key)
+    return Status.IN_ORDER

@@ -52,7 +52,9 @@ def _ends(move: Move, labels: Sequence[str]) -> str:
 
 def describe_route(instead: WinningMove, labels: Sequence[str]) -> str:
     parts = [_ends(instead.move, labels)]
-    if instead.leaves_out:
+    if instead.leaves_out and instead.leaves_out == instead.encloses:
+        parts.append(f"with {_listed(instead.leaves_out, labels)} on both sides")
+    elif instead.leaves_out:
         smaller = _listed(instead.encloses, labels) if instead.encloses else "no live dot"
         parts.append(f"with {smaller} on one side and {_listed(instead.leaves_out, labels)} on the other")
     elif instead.leaves_out is not None:

@@ -88,3 +88,7 @@ def test_an_ambiguous_move_is_mentioned_and_no_time_means_not_known():
     assert review.to_json()["ambiguous_moves"] == [11]
     assert review.sentences()[0].startswith("Move 11 can be read in more than one way")
     assert review.winning is None and not review.advice
+
+
+def test_a_dot_on_the_cut_line_is_on_both_sides():
+    assert "A winning move is 1 to 2, with 3 on both sides." in review_game("2+ 1(3)2").sentences()

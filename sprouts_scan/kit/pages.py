@@ -23,7 +23,7 @@ _RULES = (
     ),
     (
         "Add a dot",
-        "Put exactly one new dot somewhere along the curve you have just drawn. Never put it on an older line.",
+        "Put exactly one new dot somewhere along the curve you have just drawn, never on an older line.",
     ),
     (
         "Keep clear",
@@ -35,15 +35,16 @@ _RULES = (
     ),
     (
         "The last move wins",
-        "Take turns until one of you cannot draw a curve. That player loses. In mis\u00e8re play, that player wins.",
+        "Take turns. Whoever cannot draw a curve loses, or wins if you agreed to play mis\u00e8re.",
     ),
     (
         "Ask first",
-        "You may check a route before you draw it. If you both see a foul before the next move begins, rub it out and redraw.",
+        "You may check a route before you draw it. "
+        "If you both see a foul before the next move begins, rub it out and redraw.",
     ),
     (
         "Never guess",
-        "If the sheet gets too crowded to judge, the round is unresolved and nobody wins it. Take a new sheet.",
+        "If the sheet is too crowded to judge, the round is unresolved: nobody wins. Take a new sheet.",
     ),
     ("Change over", "Whoever went second in this round goes first in the next."),
 )

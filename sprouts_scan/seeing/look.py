@@ -101,9 +101,11 @@ def look_at(photo: Photo, crop: Box | None = None) -> Look:
         glance = _glance(photo, area)
     with timed("flatten"):
         thumbnail = _resized(glance.picture, THUMBNAIL_SIDE_PX / max(glance.picture.shape))
-        kit = find_kit(photo)
-        corners = kit.corners if kit else None if crop else _sheet_corners(glance, thumbnail)
-        flat = kit.flattening if kit else None if corners is None else sheet.flattening(corners, photo.size)
+        kit = find_kit(photo, glance.spots, glance.to_photo)
+        corners = None if crop or (kit and kit.markers) else _sheet_corners(glance, thumbnail)
+        flat = None if corners is None else sheet.flattening(corners, photo.size)
+        if kit and kit.markers:
+            corners, flat = kit.corners, kit.flattening
         patches = _ink_patches(glance, None if flat is None else corners)
         to_view, size, boxes = _plan_view(glance, patches, np.eye(3) if flat is None else flat)
         picture = _warp(photo, to_view, size)

@@ -1,14 +1,17 @@
 """Recognises the kit's game sheet by its corner markers, and finds the dots printed on it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import cv2
 import numpy as np
 
-from sprouts_scan.kit.layout import DICTIONARY, DOT_RADIUS_MM, MARKER_MM, Layout
+from sprouts_scan.kit.layout import DICTIONARY, MARKER_MM, Layout
+from sprouts_scan.kit.lettered_dots import affine_fit, find_dot, sheet_by_letters
 from sprouts_scan.photo import Photo, scaling
 from sprouts_scan.polyline import Homography, Points, Vector, distances, local_scale, project
+from sprouts_scan.seeing.dots import Spot
 from sprouts_scan.seeing.light import Image
 from sprouts_scan.seeing.network import InkMaps
 
@@ -23,22 +26,25 @@ MAX_MISFIT_MM = 2.0
 # from the nearest thing found. The share depends on how many markers were seen.
 SEARCH_MM = 3.0
 SEARCH_SHARES = {1: 0.22, 2: 0.1, 3: 0.04, 4: 0.02}
-PATCH_PX_PER_MM = 5
-# A printed dot correlates with its pattern at least this well; at the rim of the search it loses this much.
-MIN_LIKENESS = 0.6
-FAR_PENALTY = 0.1
+# Without markers the page's edges may be this far from where the dots put them. Ink with gaps under the
+# second length is one drawing.
+ROUGH_ERROR_MM = 25.0
+GAP_MM = 4.0
+FAINT_INK = 0.2
 
 
 @dataclass(frozen=True, eq=False)
 class KitSheet:
     """`to_photo` starts from millimetres on the page. `dots` are the printed dots in the photo, in the
     order of their letters, and `seen` says which of them were found there and not only expected.
+    Without `markers`, the sheet was known by its letters, and `to_photo` holds only near the dots.
     """
 
     layout: Layout
     to_photo: Homography
     dots: Points
     seen: tuple[bool, ...]
+    markers: int
 
     @property
     def corners(self) -> Points:
@@ -53,23 +59,50 @@ class KitSheet:
 
     def play_only(self, maps: InkMaps, to_view: Homography) -> InkMaps:
         """The maps without the head and foot of the page, or anything beyond it."""
-        outline = np.rint(project(to_view, self.corners)).astype(np.int32)
+        from_page, area = to_view @ self.to_photo, self.layout.play_area
+        if not self.markers:
+            area = area + ROUGH_ERROR_MM * np.sign(area.mean(0) - area)
+        outline = np.rint(project(from_page, area)).astype(np.int32)
         inside = cv2.fillConvexPoly(np.zeros(maps.line.shape, np.uint8), outline, 1)
+        if not self.markers:
+            # No line can be drawn round the play, so whatever reaches into the middle is kept whole.
+            gap_px = max(1, round(GAP_MM * local_scale(from_page, area.mean(0))))
+            ink = (np.maximum(maps.line, maps.disc) > FAINT_INK).view(np.uint8)
+            _, pieces = cv2.connectedComponents(cv2.dilate(ink, np.ones((gap_px, gap_px), np.uint8)))
+            inside |= np.isin(pieces, np.unique(pieces[(inside > 0) & (pieces > 0)]))
         return InkMaps(*(plane * inside for plane in maps))
 
     def within(self, outline: Points) -> Points:
         """The part of a convex outline in the photo that is in the play area, or all if there is none."""
         area, shared = cv2.intersectConvexConvex(outline.astype(np.float32), self.corners.astype(np.float32))
-        return shared.reshape(-1, 2).astype(float) if area > 0 else outline
+        return shared.reshape(-1, 2).astype(float) if area > 0 and self.markers else outline
 
 
-def find_kit(photo: Photo) -> KitSheet | None:
-    """The one kit sheet in this photo. With none or several, the photo is read as plain paper."""
-    markers = _markers(photo.pixels)
-    layouts = {layout for layout, _, _ in markers}
-    if len(layouts) != 1 or len({corner for _, corner, _ in markers}) < len(markers):
+def find_kit(photo: Photo, spots: Sequence[Spot] = (), to_photo: Homography | None = None) -> KitSheet | None:
+    """The one kit sheet in this photo. With none or several, the photo is read as plain paper.
+
+    If no marker is whole, the printed dots are sought among `spots`, which `to_photo` carries to the photo.
+    """
+    grey = cv2.cvtColor(photo.pixels, cv2.COLOR_BGR2GRAY)
+    markers, from_pixels = _markers(grey), np.linalg.inv(photo.to_pixels)
+    if markers and (kit := _by_markers(grey, markers, from_pixels)):
+        return kit
+    if len(markers) > 1 or to_photo is None:
         return None
-    layout, grey = layouts.pop(), cv2.cvtColor(photo.pixels, cv2.COLOR_BGR2GRAY)
+    carry = photo.to_pixels @ to_photo
+    marks = [(project(carry, s.place), s.radius * local_scale(carry, s.place)) for s in spots if s.odds > 0]
+    if (found := sheet_by_letters(grey, marks)) is None:
+        return None
+    layout, fit, dots = found
+    return KitSheet(layout, from_pixels @ fit, project(from_pixels, dots), (True,) * len(dots), 0)
+
+
+def _by_markers(
+    grey: Image, markers: list[tuple[Layout, int, Points]], from_pixels: Homography
+) -> KitSheet | None:
+    layout = markers[0][0]
+    if len({corner for sheet, corner, _ in markers if sheet == layout}) < len(markers):
+        return None
     on_page = np.vstack([layout.marker_outline(corner) for _, corner, _ in markers])
     in_pixels = np.vstack([_sharpened(grey, outline) for _, _, outline in markers])
     fit = _fitted(on_page, in_pixels)
@@ -82,7 +115,7 @@ def find_kit(photo: Photo) -> KitSheet | None:
         # Nearest first: each dot found makes the guess at the next one better.
         gap_mm, dot = min((distances(on_page, layout.dots[dot]).min(), dot) for dot in waiting)
         waiting.remove(dot)
-        place = _printed_dot(grey, fit, layout.dots[dot], SEARCH_MM + SEARCH_SHARES[len(markers)] * gap_mm)
+        place = find_dot(grey, fit, layout.dots[dot], SEARCH_MM + SEARCH_SHARES[len(markers)] * gap_mm)
         if place is not None:
             found[dot] = place
             on_page, in_pixels = np.vstack([on_page, layout.dots[dot]]), np.vstack([in_pixels, place])
@@ -90,10 +123,9 @@ def find_kit(photo: Photo) -> KitSheet | None:
     # One marker may be anybody's, and places the far side of the page too roughly, unless the dots agree.
     if not _faces_camera(fit, layout) or (len(markers) == 1 and len(found) < layout.starting_dots):
         return None
-    from_pixels = np.linalg.inv(photo.to_pixels)
     dots = [found.get(dot, project(fit, place)) for dot, place in enumerate(layout.dots)]
     seen = tuple(dot in found for dot in range(layout.starting_dots))
-    return KitSheet(layout, from_pixels @ fit, project(from_pixels, dots), seen)
+    return KitSheet(layout, from_pixels @ fit, project(from_pixels, dots), seen, len(markers))
 
 
 @cache
@@ -107,13 +139,12 @@ def _detector() -> cv2.aruco.ArucoDetector:
     return cv2.aruco.ArucoDetector(cv2.aruco.getPredefinedDictionary(DICTIONARY), options)
 
 
-def _markers(pixels: Image) -> list[tuple[Layout, int, Points]]:
+def _markers(grey: Image) -> list[tuple[Layout, int, Points]]:
     """Each of our markers: its sheet, its corner of that sheet, and its outline."""
-    if min(pixels.shape[:2]) < WINDOW_PX:
+    if min(grey.shape) < WINDOW_PX:
         return []
-    shrink = max(1, int(max(pixels.shape) / SEARCH_SIDE_PX + 0.4))
-    small = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
-    small = cv2.resize(small, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+    shrink = max(1, int(max(grey.shape) / SEARCH_SIDE_PX + 0.4))
+    small = cv2.resize(grey, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
     # The threshold is in grey levels, so a dim photo is brightened first.
     small = cv2.convertScaleAbs(small, alpha=min(4.0, 220 / max(1.0, np.percentile(small[::16, ::16], 90))))
     outlines, ids, _ = _detector().detectMarkers(small)
@@ -136,38 +167,9 @@ def _fitted(on_page: Points, in_pixels: Points) -> Homography | None:
     if np.ptp(on_page, axis=0).max() > 2 * MARKER_MM and len(on_page) > 6:
         return cv2.findHomography(on_page, in_pixels)[0]
     # So few points show too little perspective to carry across the page.
-    rows = np.linalg.lstsq(np.column_stack([on_page, np.ones(len(on_page))]), in_pixels)[0].T
-    return np.vstack([rows, [0, 0, 1]])
+    return affine_fit(on_page, in_pixels)
 
 
 def _faces_camera(fit: Homography, layout: Layout) -> bool:
     depths = layout.play_area @ fit[2, :2] + fit[2, 2]
     return bool((depths / depths[0]).min() > 0 and np.abs(depths).max() < 4 * np.abs(depths).min())
-
-
-@cache
-def _dot_pattern() -> Image:
-    """A black disc on white, grey in the middle where its letter is."""
-    reach = round(1.5 * DOT_RADIUS_MM * PATCH_PX_PER_MM)
-    radii = np.hypot(*np.mgrid[-reach : reach + 1, -reach : reach + 1]) / (DOT_RADIUS_MM * PATCH_PX_PER_MM)
-    return np.interp(radii, [0.35, 0.65, 0.9, 1.1], [130, 0, 0, 255]).astype(np.uint8)
-
-
-def _printed_dot(grey: Image, fit: Homography, expected_mm: Vector, reach_mm: float) -> Vector | None:
-    reach = round(reach_mm * PATCH_PX_PER_MM)
-    half = reach + len(_dot_pattern()) // 2
-    from_patch = np.diag([1 / PATCH_PX_PER_MM, 1 / PATCH_PX_PER_MM, 1])
-    from_patch[:2, 2] = expected_mm - half / PATCH_PX_PER_MM
-    patch = cv2.warpPerspective(
-        grey,
-        fit @ from_patch,
-        (2 * half + 1,) * 2,
-        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        borderMode=cv2.BORDER_REPLICATE,
-    )
-    likeness = cv2.matchTemplate(patch, _dot_pattern(), cv2.TM_CCOEFF_NORMED)
-    far = np.hypot(*np.mgrid[-reach : reach + 1, -reach : reach + 1]) / reach
-    _, best, _, (x, y) = cv2.minMaxLoc(likeness - FAR_PENALTY * far**2)
-    if best < MIN_LIKENESS:
-        return None
-    return project(fit, expected_mm + (np.array([x, y]) - reach) / PATCH_PX_PER_MM)

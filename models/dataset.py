@@ -10,31 +10,35 @@ from numpy.typing import NDArray
 
 from sprouts_scan.seeing.light import INK_STRENGTH, PAPER_LEVEL
 
-from .tiles import TILE_PX, random_board, sheet_tiles
+from .tiles import BROAD, TILE_PX, TRICKY, random_board, sheet_tiles
 
 BOARDS_PER_FILE = 20
 SHEETS_PER_FILE = 160
 CROP_PX = 160
 
 
-def _write_file(path: Path, seed: tuple[int, int]) -> None:
+def _write_file(path: Path, seed: tuple[int, int], tricky: bool) -> None:
     if path.exists():
         return
     cv2.setNumThreads(1)
     rng = np.random.default_rng(seed)
     boards = [random_board(rng) for _ in range(BOARDS_PER_FILE)]
     pairs = rng.integers(BOARDS_PER_FILE, size=(SHEETS_PER_FILE, 2))
-    tiles = [tile for game, erased in pairs for tile in sheet_tiles(rng, boards[game], boards[erased])]
+    tiles = [
+        tile
+        for game, erased in pairs
+        for tile in sheet_tiles(rng, boards[game], boards[erased], TRICKY if tricky else BROAD)
+    ]
     np.save(partial := path.with_suffix(".part.npy"), np.array(tiles))
     partial.rename(path)
 
 
-def make_tiles(folder: Path, seed: int, files: int, workers: int) -> list[NDArray[np.uint8]]:
-    """All tiles. Files that are already in the folder are reused."""
+def make_tiles(folder: Path, seed: int, numbers: range, *, tricky: bool) -> list[NDArray[np.uint8]]:
+    """The tiles of these files. Files that are already in the folder are reused."""
     folder.mkdir(parents=True, exist_ok=True)
-    paths = [folder / f"tiles-{seed}-{number}.npy" for number in range(files)]
-    with ProcessPoolExecutor(workers) as pool:
-        list(pool.map(_write_file, paths, [(seed, number) for number in range(files)]))
+    paths = [folder / f"tiles-{seed}-{number}.npy" for number in numbers]
+    with ProcessPoolExecutor(2) as pool:
+        list(pool.map(_write_file, paths, [(seed, number) for number in numbers], [tricky] * len(paths)))
     return [tile for path in paths for tile in np.load(path)]
 
 
@@ -49,7 +53,7 @@ def batch(
         tile = tile[::-1] if rng.random() < 0.3 else tile
         pictures.append(cv2.LUT(_recoloured(rng, np.ascontiguousarray(tile[..., :3])), INK_STRENGTH))
         targets.append(tile[..., 3:])
-    return np.array(pictures), np.array(targets, np.float32) / 255
+    return np.array(pictures), np.array(targets, np.float32) / np.float32(255)
 
 
 def _recoloured(rng: Generator, picture: NDArray[np.uint8]) -> NDArray[np.uint8]:

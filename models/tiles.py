@@ -1,12 +1,13 @@
 """Training tiles: small simulated photos with maps of their lines, dots and dot centres."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from sprouts_scan.photo import scaling
 from sprouts_scan.polyline import Points, Vector, as_place, distances, heading
 from sprouts_scan.seeing.light import even_out
 from sprouts_scan.simulator import clutter, marks, writing
@@ -28,17 +29,44 @@ RULINGS = {"plain": 0.42, "lined": 0.2, "squared": 0.34, "dotted": 0.04}
 TABLES = {"plain": 0.15, "white": 0.45, "wood": 0.13, "speckled": 0.1, "checked": 0.17}
 
 
+@dataclass(frozen=True)
+class Mix:
+    """What a set of tiles dwells on. All but `px_per_mm` are shares of the sheets or tiles."""
+
+    finished: float
+    lettered: float
+    px_per_mm: float
+    enlarged: float
+    dot_styles: dict[str, float]
+    rulings: dict[str, float]
+
+
+BROAD = Mix(0.65, 0.35, 3.7, 0.0, DOT_STYLES, RULINGS)
+# What a network trained on the broad mix still gets wrong: bare dots, letters, rings, and wide ruling in
+# enlarged, noisy photos.
+TRICKY = Mix(
+    0.3,
+    0.6,
+    4.2,
+    0.45,
+    DOT_STYLES | {"filled": 0.15, "ring": 0.32, "oval": 0.05, "hatched": 0.05, "slight": 0.08},
+    {"plain": 0.27, "lined": 0.38, "squared": 0.33, "dotted": 0.02},
+)
+
+
 def random_board(rng: Generator) -> Board:
     board = starting_board(rng, int(rng.integers(2, 6)), (130, 150))
     return play_out(rng, board, clearance_mm=rng.uniform(2.2, 4.5))
 
 
-def sheet_tiles(rng: Generator, board: Board, other: Board) -> list[NDArray[np.uint8]]:
+def sheet_tiles(rng: Generator, board: Board, other: Board, mix: Mix) -> list[NDArray[np.uint8]]:
     """Tiles of one freshly drawn sheet, each of shape (size, size, 6): evened BGR, then the three maps."""
     scale = rng.uniform(0.45, 1.4)
     offset = (np.array(A4_MM) - np.array(board.size_mm) * scale) * rng.uniform(0.1, 0.9, 2)
-    habits = _habits(rng)
-    played = len(board.turns) if rng.random() < 0.65 else int(rng.integers(len(board.turns) + 1))
+    habits = _habits(rng, mix)
+    played = len(board.turns) if rng.random() < mix.finished else int(rng.integers(len(board.turns) + 1))
+    if mix is TRICKY and rng.random() < 0.25:
+        played = min(played, int(rng.integers(3)))
     ink = _game(rng, habits, board.moved(scale, offset).rewound(played))
     if rng.random() < 0.55:
         ink = (
@@ -47,13 +75,15 @@ def sheet_tiles(rng: Generator, board: Board, other: Board) -> list[NDArray[np.u
         )
     ink += _clutter(rng, ink, habits.tools[int(rng.integers(2))])
     page = Page(
-        _draw(rng, RULINGS),
+        _draw(rng, mix.rulings),
         _draw(rng, TABLES),
         ruling_strength=rng.uniform(0.15, 0.75),
         punched=rng.random() < 0.4,
         folded=rng.random() < 0.25,
     )
-    return [_tile(rng, replace(page, seed=int(rng.integers(2**31))), ink) for _ in range(TILES_PER_SHEET)]
+    return [
+        _tile(rng, replace(page, seed=int(rng.integers(2**31))), ink, mix) for _ in range(TILES_PER_SHEET)
+    ]
 
 
 def _draw(rng: Generator, shares: dict[str, float]) -> str:
@@ -73,14 +103,14 @@ def _tool(rng: Generator) -> Tool:
     )
 
 
-def _habits(rng: Generator) -> Habits:
-    tool, style = _tool(rng), _draw(rng, DOT_STYLES)
+def _habits(rng: Generator, mix: Mix) -> Habits:
+    tool, style = _tool(rng), _draw(rng, mix.dot_styles)
     return Habits(
         (tool, tool if rng.random() < 0.35 else _tool(rng)),
-        (style, style if rng.random() < 0.6 else _draw(rng, DOT_STYLES)),
+        (style, style if rng.random() < 0.6 else _draw(rng, mix.dot_styles)),
         dot_size=rng.random(),
         untidiness=rng.random() ** 0.6,
-        letters=rng.random() < 0.35,
+        letters=rng.random() < mix.lettered,
         marks_dead_dots=rng.random() < 0.07,
         starting_tool=_tool(rng) if rng.random() < 0.2 else None,
     )
@@ -138,8 +168,8 @@ def _subject(rng: Generator, ink: Ink) -> Vector:
     return edge * A4_MM
 
 
-def _tile(rng: Generator, page: Page, ink: Ink) -> NDArray[np.uint8]:
-    px_per_mm = float(np.exp(np.clip(rng.normal(np.log(3.7), 0.38), np.log(1.7), np.log(8))))
+def _tile(rng: Generator, page: Page, ink: Ink, mix: Mix) -> NDArray[np.uint8]:
+    px_per_mm = float(np.exp(np.clip(rng.normal(np.log(mix.px_per_mm), 0.38), np.log(1.7), np.log(8))))
     centre = _subject(rng, ink) + rng.uniform(-0.35, 0.35, 2) * TILE_PX / px_per_mm
     camera = look_at(rng, centre, px_per_mm, (TILE_PX, TILE_PX), tilt_deg=rng.uniform(0, 42))
     if rng.random() < 0.15:
@@ -157,7 +187,17 @@ def _tile(rng: Generator, page: Page, ink: Ink) -> NDArray[np.uint8]:
         jpeg_quality=int(rng.integers(55, 100)),
     )
     things = _things(rng, centre)
-    photo = photograph(rng, page, ink, camera, exposure, things)
+    if mix.enlarged and rng.random() < mix.enlarged:
+        side = round(TILE_PX / rng.uniform(1.15, 2.1))
+        coarse = replace(
+            camera, size_px=(side, side), homography=scaling(*[side / TILE_PX] * 2) @ camera.homography
+        )
+        noisy = replace(
+            exposure, blur_px=rng.uniform(0.3, 1.0), shake_px=0, noise=exposure.noise * rng.uniform(1, 1.7)
+        )
+        photo = cv2.resize(photograph(rng, page, ink, coarse, noisy, things), (TILE_PX, TILE_PX))
+    else:
+        photo = photograph(rng, page, ink, camera, exposure, things)
     targets = np.dstack(_targets(ink, camera))
     for bar in (bar for thing in things for bar in thing.bars):
         targets[outside_bar_mm(bar, camera.page_grid()) < 0] = 0

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Points = NDArray[np.float64]
 Vector = NDArray[np.float64]
-Homography = NDArray[np.float64]
+Homography = NDArray[np.floating]
 Place = tuple[float, float]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from sprouts_scan.drawing import Question
 from sprouts_scan.judging.findings import Doubt, Reason
 from sprouts_scan.judging.weighing import Outcome
-from sprouts_scan.polyline import Vector, as_place, distances, local_scale
+from sprouts_scan.polyline import Vector, as_place, distances, length, local_scale
 from sprouts_scan.rules.sketch import Meeting, Sketch
 from sprouts_scan.rules.violations import Foul, Violation
 from sprouts_scan.seeing import conditions as seen
@@ -29,8 +29,12 @@ BOLD_DOT_RADIUS_PX = 4.5
 MIN_GAME_CONTRAST = 0.07
 # A loose end within this many dot widths of other ink may have been meant to reach it.
 LOOSE_END_ROOM_WIDTHS = 1.5
+# Where the typical line is shorter than this many dot widths, dots merge and fouls appear that are none.
+TIGHT_LINE_WIDTHS = 3.8
 # More separate faults than this are a misreading or no game, sooner than that many fouls.
 MAX_FOULS = 2
+
+_MERGED = "This may be one dot with too many lines, or two dots that touch. Take a closer photo."
 
 
 def why_nothing(look: Look, otherwise: Reason) -> Doubt:
@@ -90,15 +94,26 @@ def with_caution(outcome: Outcome, conditions: Conditions, dot_width_px: float) 
         doubt = (
             _loose_end_doubt(foul, len(loose), sketch, conditions, dot_width_px) if foul in loose else None
         )
+        if foul.violation is Violation.DEGREE_EXCEEDED:
+            (dot,) = foul.dots
+            if conditions.spills_over(sketch.places[dot], sketch.radii[dot]):
+                doubt = Doubt(Reason.CROWDED, foul.place, message=_MERGED)
         if doubt:
             doubts.append(doubt)
         else:
             fouls.append(foul)
     doubts.sort(key=lambda doubt: doubt.reason not in (Reason.CROPPED, Reason.COVERED))
+    if fouls and not doubts and _is_tight(sketch, dot_width_px):
+        doubts.append(Doubt(Reason.CROWDED, fouls[0].place))
     crossings_only = all(foul.violation is Violation.CROSSING for foul in fouls)
     if len({foul.place for foul in fouls}) > MAX_FOULS + 2 * crossings_only and not doubts:
         doubts.append(Doubt(Reason.CROWDED, fouls[0].place))
     return replace(outcome, fouls=fouls, doubts=outcome.doubts + doubts)
+
+
+def _is_tight(sketch: Sketch, dot_width_px: float) -> bool:
+    lengths = [length(stroke.path) for stroke in sketch.strokes]
+    return len(lengths) > 2 and float(np.median(lengths)) < TIGHT_LINE_WIDTHS * dot_width_px
 
 
 def _loose_end_doubt(

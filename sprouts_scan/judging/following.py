@@ -27,6 +27,8 @@ from sprouts_scan.stopwatch import timed
 # it may have found another game that looks a little like this one, so no foul is called.
 FOUND_AT_ALL = 0.45
 FOUND_SURELY = 0.7
+# A skipped move and a foul together add no more lines than this.
+MOST_NEW_LINES = 5
 # Registrations within this cost of the best, in log-odds, are told apart by the rulings they lead to.
 RIVAL_REGISTRATION_COST = 8.0
 MAX_REGISTRATIONS = 5
@@ -66,10 +68,17 @@ def follow(before: Drawing, look: Look, answers: Sequence[Answer]) -> Ruling:
         outcome = weigh(memory.evidence, knowledge, Comparison(memory, conditions))
         if doubt := photo_doubt(conditions, outcome.sketch, memory.dot_width_px):
             outcome = replace(outcome, doubts=[doubt])
-        elif not outcome.legal and memory.registration.found < FOUND_SURELY:
+        elif not outcome.legal and _may_be_another_game(outcome, memory):
             hidden = [doubt for doubt in outcome.doubts if doubt.reason in (Reason.CROPPED, Reason.COVERED)]
             outcome = replace(outcome, doubts=hidden[:1] or [why_nothing(look, Reason.DIFFERENT_SHEET)])
         return _ruling(outcome, memory, look, (*carried(memory.answers, look.to_photo), *answers))
+
+
+def _may_be_another_game(outcome: Outcome, memory: Memory) -> bool:
+    """Whether the old drawing fits badly, or is so small a part of this one that it would fit many."""
+    old_lines = len(memory.lines)
+    new_lines = len(outcome.sketch.strokes) - old_lines
+    return memory.registration.found < FOUND_SURELY or new_lines > max(MOST_NEW_LINES, 2 * old_lines)
 
 
 def _why_lost(look: Look) -> Doubt:
@@ -125,12 +134,8 @@ def _ruling(outcome: Outcome, memory: Memory, look: Look, answers: Sequence[Answ
         labels = [dot.label for dot in drawing.dots]
         violations = tuple(foul_finding(foul, labels, look.to_photo, in_play=True) for foul in outcome.fouls)
         return Ruling("", Verdict.ILLEGAL, drawing, violations=violations)
-    moves = tuple(
-        Move(
-            number,
-            *(label_of(dot) for dot in sorted(map(dots.index, (birth.start, birth.end)))),
-            label_of(dots.index(birth.new)),
-        )
-        for number, birth in enumerate(outcome.births, before.position.moves_played + 1)
-    )
-    return Ruling("", Verdict.LEGAL if moves else Verdict.NO_CHANGE, drawing, moves)
+    moves = []
+    for number, birth in enumerate(outcome.births, before.position.moves_played + 1):
+        start, end = sorted((dots.index(birth.start), dots.index(birth.end)))
+        moves.append(Move(number, label_of(start), label_of(end), label_of(dots.index(birth.new))))
+    return Ruling("", Verdict.LEGAL if moves else Verdict.NO_CHANGE, drawing, tuple(moves))

@@ -16,7 +16,8 @@ from sprouts_scan.rules.groups import Groups
 from sprouts_scan.seeing.choices import Topic
 from sprouts_scan.seeing.dots import Spot
 from sprouts_scan.seeing.evidence import Evidence
-from sprouts_scan.seeing.registration import Landmarks, Registration
+from sprouts_scan.seeing.guesses import Landmarks
+from sprouts_scan.seeing.registration import Registration
 
 # Old ink is expected within this many dot widths of where registration puts it; a line traced with a
 # finger, within more.
@@ -37,6 +38,10 @@ def landmarks(drawing: Drawing) -> Landmarks:
         np.array([dot.radius_px * local_scale(flat, (dot.x, dot.y)) for dot in drawing.dots]),
         [project(flat, line.path) for line in drawing.lines if not line.traced],
         None if drawing.sheet_corners is None else project(flat, drawing.sheet_corners),
+        project(
+            flat,
+            np.vstack([np.empty((0, 2)), *(m for m in drawing.strays + drawing.dismissed if len(m) == 1)]),
+        ),
     )
 
 

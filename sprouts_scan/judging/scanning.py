@@ -7,20 +7,19 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from sprouts_scan.drawing import Answer, Question
+from sprouts_scan.drawing import Answer
 from sprouts_scan.judging.answers import carried, heeding, with_answered_dots
-from sprouts_scan.judging.caution import all_bold, photo_doubt, why_nothing, with_caution
+from sprouts_scan.judging.caution import photo_doubt, why_nothing
 from sprouts_scan.judging.drawings import drawing_of, marks_beside
 from sprouts_scan.judging.findings import Doubt, Reason, doubt_finding, foul_finding
 from sprouts_scan.judging.games import Group, Layout, lay_out
+from sprouts_scan.judging.lone_position import LoneAssessor
 from sprouts_scan.judging.options import check_starting_dots, crop_within
 from sprouts_scan.judging.weighing import Outcome, weigh
 from sprouts_scan.kit.starting import PrintedDots
 from sprouts_scan.photo import PhotoSource, as_photo
-from sprouts_scan.polyline import Points, as_place, length, project
+from sprouts_scan.polyline import Points, as_place, project
 from sprouts_scan.rules.history import birth_order
-from sprouts_scan.rules.sketch import Sketch
-from sprouts_scan.rules.violations import Violation, judge_position
 from sprouts_scan.ruling import Result, Scan, ScannedGame, State, Verdict
 from sprouts_scan.seeing.choices import Knowledge, Topic, no_knowledge
 from sprouts_scan.seeing.conditions import Conditions
@@ -33,12 +32,8 @@ from sprouts_scan.stopwatch import timed
 REACH_WIDTHS = 4.0
 # Log-odds against a bare dot that players left outside a game which is otherwise played out.
 LEFT_OUT_ODDS = -5.0
-# An unattached stroke this many dot widths long inside a game may be a line whose ends went unseen.
-FLOATING_WIDTHS = 5.0
 # Among this many doodled strokes, a few rings and lines are no proof of a game.
 BUSY_SHEET_STROKES = 7
-# A count that does not add up is called a foul only if every dot is at least this sure.
-SURE_DOT = 0.995
 
 _GUESSED = "The drawings lie close together and may be one game. Give the number of starting dots, or crop to one game."
 _SEVERAL_DOODLES = "These few dots may be part of the other drawings. If they are a game, crop to it or give the number of starting dots."
@@ -87,7 +82,7 @@ def scan_look(
             own.tracks,
         )
         knowledge = heeding(_suspicion_of_bare_dots(game, own, starting_dots), in_view, own.dot_width_px)
-        outcome = weigh(own, knowledge, _Assessor(conditions, own.dot_width_px, starting_dots, printed))
+        outcome = weigh(own, knowledge, LoneAssessor(conditions, own.dot_width_px, starting_dots, printed))
         doubt = photo_doubt(conditions, outcome.sketch, own.dot_width_px)
         if not doubt and not crop and not starting_dots and _lost_among_doodles(outcome, layout):
             doubt = Doubt(Reason.NO_GAME, as_place(game.points.mean(0)), message=_SEVERAL_DOODLES)
@@ -171,64 +166,6 @@ def _suspicion_of_bare_dots(game: Group, evidence: Evidence, starting_dots: int 
         return LEFT_OUT_ODDS if topic is Topic.DOT and as_place(points[0]) in left_out else 0.0
 
     return knowledge
-
-
-class _Assessor:
-    def __init__(
-        self, conditions: Conditions, dot_width_px: float, starting_dots: int | None, printed: PrintedDots
-    ) -> None:
-        self.conditions, self.dot_width_px, self.starting_dots = conditions, dot_width_px, starting_dots
-        self.printed = printed
-
-    def __call__(self, reading: Sketch) -> Outcome:
-        pieces = reading.pieces()
-        strokes = sorted(stroke for dots, strokes in pieces if dots for stroke in strokes)
-        in_reading_order = self.printed.first_in(np.lexsort(reading.places.T).tolist(), reading.places)
-        sketch = reading.part(in_reading_order, strokes)
-        if not in_reading_order:
-            return Outcome(sketch, doubts=[Doubt(Reason.NO_GAME)])
-        fouls, births = judge_position(sketch)
-        outcome = with_caution(Outcome(sketch, fouls, births=births), self.conditions, self.dot_width_px)
-        floating = [
-            reading.strokes[stroke].path for dots, strokes in pieces if not dots for stroke in strokes
-        ]
-        doubts = outcome.doubts or self._floating(sketch, floating) or self._miscount(outcome)
-        return replace(outcome, doubts=doubts or self.printed.objections(births))
-
-    def _floating(self, sketch: Sketch, paths: list[Points]) -> list[Doubt]:
-        middles = [
-            path[len(path) // 2] for path in paths if length(path) > FLOATING_WIDTHS * self.dot_width_px
-        ]
-        if not middles:
-            return []
-        hull = shapely.MultiPoint(
-            np.vstack([sketch.places, *(s.path[::8] for s in sketch.strokes)])
-        ).convex_hull
-        return [
-            Doubt(Reason.FAINT_LINE, as_place(m), Question.LINE)
-            for m in middles
-            if shapely.contains_xy(hull, *m)
-        ]
-
-    def _miscount(self, outcome: Outcome) -> list[Doubt]:
-        """Counts that do not add up have no place to point at, and a missed dot explains them as well."""
-        sketch = outcome.sketch
-        weakest = int(np.argmin(sketch.confidences))
-        found = len(sketch.places) - len(sketch.strokes) // 2
-        if not outcome.fouls and self.starting_dots not in (None, found):
-            message = (
-                f"This reads as a game from {found} starting dots, not {self.starting_dots}. "
-                "Check the number, make every dot bold, and take the photo again."
-            )
-            return [Doubt(Reason.UNCLEAR_DOT, message=message)]
-        if any(foul.violation is Violation.IMPOSSIBLE_POSITION for foul in outcome.fouls):
-            if sketch.confidences[weakest] < SURE_DOT or not all_bold(self.conditions, sketch):
-                message = (
-                    "The dots and lines do not add up to a legal game, so one may be missing or too faint. "
-                    "Check that every curve has a bold dot, and take the photo again."
-                )
-                return [Doubt(Reason.UNCLEAR_DOT, message=message)]
-        return []
 
 
 def _lost_among_doodles(outcome: Outcome, layout: Layout) -> bool:

@@ -115,7 +115,8 @@ def _explore(
     """Readings in order of promise: each reverses one more choice of a reading already made."""
     candidates: list[_Candidate] = []
     waiting: dict[frozenset[Key], float] = {frozenset(): 0.0}
-    tried, seen = set(), set()
+    tried: set[frozenset[Key]] = set()
+    seen: set[Hashable] = set()
     while waiting and len(tried) < MAX_READINGS:
         keys = min(waiting, key=waiting.__getitem__)
         promise = waiting.pop(keys)

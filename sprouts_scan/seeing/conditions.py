@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import Points, Vector, normals, project
+from sprouts_scan.polyline import Points, Vector, heading, normals, project
 from sprouts_scan.seeing.light import SHRINK, paper_colour, sample
 from sprouts_scan.seeing.look import Look
 
@@ -21,6 +21,8 @@ SKIN_REDNESS = 0.21
 FOREIGN_COLOUR = 0.6
 # A line that ends this near the photo's edge was cut off by it.
 FRAME_MARGIN_PX = 7
+# A single dot, even an oval one, stays within this many of its radii.
+SPILL_RADII = 1.4
 # Edges of a whole photo look about this much steeper at a fine scale than at a coarse one, or less,
 # when it is out of focus. Sharp photos give over 2.5.
 UNFOCUSED_STEEPNESS = 1.9
@@ -82,6 +84,13 @@ class Conditions:
         cv2.polylines(area, [hull], True, 1, max(1, round(2 * dot_width_px / SHRINK)))
         hidden = np.argwhere(self._foreign & (area > 0))[:, ::-1] * SHRINK
         return hidden.mean(0) if len(hidden) * SHRINK**2 > 2 * dot_width_px**2 else None
+
+    def spills_over(self, place: Vector, radius_px: float) -> bool:
+        """Whether a dot's blot reaches well beyond its circle on some side, as two merged dots do."""
+        rim = place + (SPILL_RADII * radius_px + 1) * np.array(
+            [heading(step * np.pi / 12) for step in range(24)]
+        )
+        return bool((sample(self.look.maps.disc, rim) > 0.3).sum() > 1)
 
     def contrast_along(self, path: Points) -> float:
         """How much darker than the paper beside it a path is, as a share of the light."""

@@ -31,6 +31,9 @@ def cut_at_dots(evidence: Evidence, chooser: Chooser) -> Web:
             node = web.new_node()
             web.dots[node], web.dot_confidences[node] = spot, choice.confidence
             chosen.append((node, index))
+        elif spot.odds > 0 and evidence.arms[index] >= 2:
+            # The line map says little inside what the network took for a dot, so the lines simply meet there.
+            chosen.append((web.new_node(), index))
     # Each point's label: the dot that owns it (negative), or whether the line is firm there.
     labels = evidence.firm.astype(int)
     claims = np.full(len(labels), np.inf)

@@ -37,6 +37,10 @@ ODD_SIZE_ODDS = 12.0
 SOLID_INK = 0.25
 PALE_SHARE = 0.5
 PALE_ODDS = 8.0
+# A mark of the usual size that is not hollow, with this share of the dots' ink, gains these log-odds.
+HOLLOW_INK = 0.12
+ALIKE_INK_SHARE = 0.75
+ALIKE_ODDS = 2.0
 # A bare mark within this many dot widths of a better dot may be its label, by up to these log-odds.
 LABEL_WIDTHS = 2.8
 LABEL_ODDS = 10.0
@@ -113,7 +117,7 @@ class Evidence:
         ]
 
     def _oddness(self, spot: Spot, sure: list[Spot], *, bare: bool) -> float:
-        """Log-odds against a mark that is unlike the game's other dots."""
+        """Log-odds against a mark that is unlike the game's other dots; negative if it is just like them."""
         others = [other for other in sure if other is not spot]
         if len(others) < 2:
             return 0.0
@@ -124,6 +128,9 @@ class Evidence:
         paler_dots = sorted(other.ink for other in others)[len(others) // 3]
         if paler_dots > SOLID_INK:
             odds += PALE_ODDS * min(max(0.0, math.log(PALE_SHARE * paler_dots / max(spot.ink, 0.01))), 1.0)
+        alike = abs(math.log(spot.radius) - usual_size) < math.log(ODD_SIZE_RATIO)
+        if alike and spot.ink > max(ALIKE_INK_SHARE * paler_dots, HOLLOW_INK):
+            odds -= ALIKE_ODDS
         return odds
 
     def _label_odds(self, index: int) -> float:

@@ -1,4 +1,4 @@
-"""Bridges the gaps that hands leave, and trims the overshoots."""
+"""Bridges the gaps that hands leave."""
 
 import math
 from collections.abc import Iterator
@@ -8,15 +8,11 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import Points, Vector, angle_between_deg, distances, resample, unit
+from sprouts_scan.polyline import Points, Vector, angle_between_deg, distances, normals, resample, unit
 from sprouts_scan.seeing.choices import Chooser, Topic
 from sprouts_scan.seeing.light import sample
 from sprouts_scan.seeing.web import Arm, Piece, Web
 
-# Thinning leaves whiskers up to this long, and eyes up to this long where a line was drawn twice.
-WHISKER_PX = 5.0
-EYE_WIDTHS = 2.0
-EYE_OPENING_PX = 5.0
 # Log-odds for a bridge over no gap, and what each dot width of gap takes off. Lines that stop two dot
 # widths short of a dot are ordinary; so are two strokes with one dot width between them.
 NO_GAP_ODDS = 6.5
@@ -35,9 +31,6 @@ INKED_MIN_CONTRAST = 0.1
 # A line that ends this near another, within 45 degrees of its own direction, runs into it.
 REACH_PX = 8.0
 REACH_COSINE = 0.7
-# A dangling piece this many dot widths long is as likely an overshoot as a line.
-STUB_WIDTHS = 2.2
-STUB_ODDS_PER_WIDTH = 3.0
 
 
 class _Bridge(NamedTuple):
@@ -47,59 +40,28 @@ class _Bridge(NamedTuple):
     span: Points
 
 
-def tidy(web: Web) -> None:
-    """Remove what thinning adds: whiskers, and eyes in a line."""
-    web.dissolve_all()
-    changed = True
-    while changed:
-        changed = False
-        for piece in sorted(web.pieces, key=lambda piece: piece.length):
-            if piece in web.pieces and (_is_whisker(web, piece) or _is_eye(web, piece)):
-                web.remove(piece)
-                for node in piece.nodes:
-                    web.dissolve(node)
-                changed = True
-
-
-def _is_whisker(web: Web, piece: Piece) -> bool:
-    a, b = piece.nodes
-    if a == b:
-        dot = web.dots.get(a)
-        if dot:
-            return bool(distances(piece.path, dot.place).max() < dot.radius + 0.7 * web.dot_width_px)
-        return piece.length < EYE_WIDTHS * web.dot_width_px
-    return piece.length < WHISKER_PX and any(
-        web.is_free(x) and web.is_junction(y) for x, y in ((a, b), (b, a))
-    )
-
-
-def _is_eye(web: Web, piece: Piece) -> bool:
-    a, b = piece.nodes
-    if a == b or (a in web.dots and b in web.dots) or piece.length > EYE_WIDTHS * web.dot_width_px:
-        return False
-    middle = piece.path[len(piece.path) // 2]
-    twins = [arm.piece for arm in web.arms[a] if arm.far_node == b and arm.piece is not piece]
-    return any(
-        twin.length <= piece.length and distances(twin.path, middle).min() < EYE_OPENING_PX for twin in twins
-    )
-
-
 def reach_lines(web: Web, chooser: Chooser) -> None:
     """Join each line that stops right before another to it. The line map often breaks at a crossing."""
     for node in [node for node in web.arms if web.is_free(node)]:
         arm = web.arms[node][0]
         tip, ahead = arm.path[0], -arm.direction(1, 10)
-        by_a_dot = any(math.dist(dot.place, tip) < dot.radius + 0.7 * web.dot_width_px for dot in web.dots.values())
+        by_a_dot = any(
+            math.dist(dot.place, tip) < dot.radius + 0.7 * web.dot_width_px for dot in web.dots.values()
+        )
         if by_a_dot or not web.is_free(node) or arm.piece.length < REACH_PX:
             continue
         for piece in web.pieces:
             gaps = distances(piece.path, tip)
-            hits = np.flatnonzero((gaps < REACH_PX) & ((piece.path - tip) @ ahead > REACH_COSINE * gaps) & (gaps > 0))
+            hits = np.flatnonzero(
+                (gaps < REACH_PX) & ((piece.path - tip) @ ahead > REACH_COSINE * gaps) & (gaps > 0)
+            )
             if not len(hits):
                 continue
             at = int(hits[gaps[hits].argmin()])
             free_ends = [end for end, side in ((0, 0), (len(gaps) - 1, 1)) if web.is_free(piece.nodes[side])]
-            if any(abs(at - end) < REACH_PX for end in free_ends):
+            alongside = abs(normals(piece.path)[at] @ ahead) < 0.5
+            # Near the other line's own end, this is a second stroke and not a meeting.
+            if any(abs(at - end) < (3 * web.dot_width_px if alongside else REACH_PX) for end in free_ends):
                 continue
             span = resample(np.array([tip, piece.path[at]]), 1.0)
             if chooser.choose(Topic.GAP, span, NO_GAP_ODDS).taken:
@@ -167,13 +129,15 @@ def _bridges(web: Web, ends: list[Arm]) -> Iterator[_Bridge]:
                 weighted = 2 * distances(arm.path[:40], tips[second]).min() + 0.3 * gap
             odds = NO_GAP_ODDS - LINE_GAP_ODDS * weighted / width - 4 * (near_dot[first] and near_dot[second])
             odds -= min(_slightness(web, arm, gap), _slightness(web, other, gap))
-            yield _Bridge(odds, arm.node, other.node, tips[[first, second]])
+            yield _Bridge(odds, arm.node, other.node, np.array([tips[first], tips[second]]))
 
 
 def _inked_bridges(web: Web, ends: list[Arm], darkness: NDArray) -> Iterator[_Bridge]:
     """Long gaps that are no gaps: the ink runs on, but so straight that the network took it for ruling."""
     ends = [arm for arm in ends if arm.piece.length > 4]
-    goals = [(arm.node, arm.path[0], arm.direction(0, 14)) for arm in ends]
+    goals: list[tuple[int, Vector, Vector | None]] = [
+        (arm.node, arm.path[0], arm.direction(0, 14)) for arm in ends
+    ]
     goals += [(node, dot.place, None) for node, dot in web.dots.items()]
     places = np.array([place for _, place, _ in goals])
     for arm in ends:
@@ -207,19 +171,3 @@ def _slightness(web: Web, arm: Arm, gap_px: float) -> float:
     """Log-odds against a scrap that would bridge more than its own length."""
     scrap = web.is_free(arm.far_node) and arm.piece.length < 2 * web.dot_width_px
     return 6 * max(0.0, gap_px / (arm.piece.length + 2) - 0.6) + 3 * scrap
-
-
-def trim_stubs(web: Web, chooser: Chooser) -> None:
-    """Drop short dangling pieces: overshoots, the ends of a tick, the stroke of a letter."""
-    trimmed = True
-    while trimmed:
-        trimmed = False
-        for piece in sorted(web.pieces, key=lambda piece: piece.length):
-            widths = piece.length / web.dot_width_px
-            if piece not in web.pieces or widths > 3 * STUB_WIDTHS or sum(map(web.is_free, piece.nodes)) != 1:
-                continue
-            if not chooser.choose(Topic.STUB, piece.path, STUB_ODDS_PER_WIDTH * (widths - STUB_WIDTHS)).taken:
-                web.remove(piece)
-                for node in piece.nodes:
-                    web.dissolve(node)
-                trimmed = True

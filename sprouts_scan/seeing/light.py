@@ -50,3 +50,8 @@ def sample(picture: NDArray, points: NDArray) -> NDArray:
     cells = np.rint(points).astype(np.intp)
     rows = np.minimum(np.maximum(cells[..., 1], 0), picture.shape[0] - 1)
     return picture[rows, np.minimum(np.maximum(cells[..., 0], 0), picture.shape[1] - 1)]
+
+
+def strengthened(evened: Image, gain: float) -> Image:
+    """The same paper with all ink this many times stronger."""
+    return evened if gain == 1 else cv2.addWeighted(evened, gain, evened, 0, PAPER_LEVEL * (1 - gain))

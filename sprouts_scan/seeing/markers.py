@@ -65,7 +65,7 @@ class KitSheet:
         outline = np.rint(project(from_page, area)).astype(np.int32)
         inside = cv2.fillConvexPoly(np.zeros(maps.line.shape, np.uint8), outline, 1)
         if not self.markers:
-            # No line can be drawn round the play, so whatever reaches into the middle is kept whole.
+            # The rough outline must cut no line, so whatever reaches into it is kept whole.
             gap_px = max(1, round(GAP_MM * local_scale(from_page, area.mean(0))))
             ink = (np.maximum(maps.line, maps.disc) > FAINT_INK).view(np.uint8)
             _, pieces = cv2.connectedComponents(cv2.dilate(ink, np.ones((gap_px, gap_px), np.uint8)))

@@ -9,8 +9,9 @@ from sprouts_scan.rules.sketch import Contact, Sketch, Stroke
 from sprouts_scan.seeing.choices import Choice, Chooser, Key, Knowledge
 from sprouts_scan.seeing.cutting import cut_at_dots, weigh_faint_lines
 from sprouts_scan.seeing.evidence import Evidence
-from sprouts_scan.seeing.gaps import bridge_gaps, reach_lines, tidy, trim_stubs
+from sprouts_scan.seeing.gaps import bridge_gaps, reach_lines
 from sprouts_scan.seeing.junctions import resolve_junctions
+from sprouts_scan.seeing.trimming import tidy, trim_stubs
 from sprouts_scan.seeing.web import Web
 
 

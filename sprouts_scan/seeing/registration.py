@@ -1,7 +1,6 @@
 """Finds an earlier drawing in a new photo, under any rotation, tilt and distance, on paper that bends."""
 
-from dataclasses import dataclass
-from itertools import permutations
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -11,24 +10,25 @@ from scipy.spatial import KDTree
 from sprouts_scan.polyline import (
     Homography,
     Points,
-    distances,
     length,
     local_scale,
     project,
     resample,
-    spread,
 )
 from sprouts_scan.rules.sketch import Sketch
 from sprouts_scan.seeing.evidence import Evidence
+from sprouts_scan.seeing.guesses import (
+    Landmarks,
+    corner_guesses,
+    dot_guesses,
+    line_guesses,
+    squash_of,
+)
 from sprouts_scan.seeing.light import sample
 
 LINE_SAMPLES = 160
-# Guesses come from this many old lines, each laid on every new one; the best few are refined.
-ANCHOR_LINES = 5
+# Only this many of the guesses are refined.
 REFINED_GUESSES = 8
-# Dots alone give guesses while the drawing has no more lines than this, from at most so many new dots.
-FEW_LINES = 4
-MOST_DOTS_TRIED = 36
 # Two photos, each tilted up to 45 degrees, squash one against the other by no more than this.
 MAX_SQUASH = 2.3
 # Typical squash, as a logarithm, between two photos as they are, and between two flattened sheets.
@@ -40,18 +40,11 @@ USUAL_DOT_SIZE_ERROR = 0.2
 # The cost, in log-odds, of finding none of the old ink, and what agreeing with the sheet's corners earns.
 MISFIT_COST = 60.0
 CORNERS_BONUS = 3.0
+# What tells nearly symmetric bare dots apart: a stray mark found again, and the phone not having turned.
+STRAY_BONUS = 2.0
+TURNING_COST = 0.7
 # Paper bends over about this share of the drawing's size.
 BEND_SHARE = 0.16
-
-
-@dataclass(frozen=True, eq=False)
-class Landmarks:
-    """The earlier drawing, in the flattest frame that is known for it."""
-
-    dots: Points
-    radii: NDArray[np.float64]
-    lines: list[Points]
-    corners: Points | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,8 +77,8 @@ def register(
     if not evidence.spots:
         return []
     fitter = _Fitter(old, evidence, both_flat=corners is not None and old.corners is not None)
-    affine = np.concatenate([_line_guesses(old, sketch), _dot_guesses(old, evidence)])
-    by_corners = _corner_guesses(old.corners, corners)
+    affine = np.concatenate([line_guesses(old, sketch), dot_guesses(old, evidence)])
+    by_corners = corner_guesses(old.corners, corners)
     results = [fitter.refine(guess) for guess in [*by_corners, *fitter.likeliest(affine)]]
     distinct: list[Registration] = []
     for result in sorted(
@@ -96,7 +89,7 @@ def register(
             np.abs(placed - other.carry(old.dots)).max() > 2 * evidence.dot_width_px for other in distinct
         ):
             bonus = _corner_bonus(result, by_corners, old, evidence)
-            distinct.append(Registration(**vars(result) | {"cost": result.cost - bonus}))
+            distinct.append(replace(result, cost=result.cost - bonus))
     return distinct
 
 
@@ -106,74 +99,6 @@ def _corner_bonus(
     placed = project(result.homography, old.dots)
     errors = [np.abs(project(guess, old.dots) - placed).max() for guess in by_corners]
     return CORNERS_BONUS if min(errors, default=np.inf) < 2 * evidence.dot_width_px else 0.0
-
-
-def _corner_guesses(old: Points | None, new: Points | None) -> list[Homography]:
-    if old is None or new is None:
-        return []
-    guesses = [
-        cv2.getPerspectiveTransform(old.astype(np.float32), np.roll(new, turn, axis=0).astype(np.float32))
-        for turn in range(4)
-    ]
-    return sorted(guesses, key=lambda guess: float(_squash(guess[None, :2, :2])[0]))[:2]
-
-
-def _affine_fits(source: Points, targets: NDArray) -> NDArray:
-    """For each set of targets, the affine map from the source: a similarity, where the source is a line."""
-    centre, centres = source.mean(0), targets.mean(1)
-    here, there = source - centre, targets - centres[:, None]
-    turn = (there @ [1, 1j]) @ (here @ [1, -1j]) / max((here**2).sum(), 1e-9)
-    similar = np.stack([np.stack([turn.real, -turn.imag], -1), np.stack([turn.imag, turn.real], -1)], -2)
-    stiffness = 0.002 * (here**2).sum() + 1e-9
-    linear = (there.transpose(0, 2, 1) @ here + stiffness * similar) @ np.linalg.inv(
-        here.T @ here + stiffness * np.eye(2)
-    )
-    fits = np.tile(np.eye(3), (len(targets), 1, 1))
-    fits[:, :2, :2], fits[:, :2, 2] = linear, centres - linear @ centre
-    return fits
-
-
-def _line_guesses(old: Landmarks, sketch: Sketch) -> NDArray:
-    curves = [spread(stroke.path, 7) for stroke in sketch.strokes if stroke.dots]
-    if not curves or not old.lines:
-        return np.empty((0, 3, 3))
-    targets = np.array([*curves, *(curve[::-1] for curve in curves)])
-    anchors = sorted(old.lines, key=length)[-ANCHOR_LINES:]
-    return np.concatenate([_affine_fits(spread(line, 7), targets) for line in anchors])
-
-
-def _dot_guesses(old: Landmarks, evidence: Evidence) -> NDArray:
-    spots = [spot for spot in evidence.spots if spot.odds > -3][:MOST_DOTS_TRIED]
-    if len(old.lines) > FEW_LINES or not spots:
-        return np.empty((0, 3, 3))
-    places = np.array([spot.place for spot in spots])
-    if len(old.dots) == 1:
-        zooms = [spot.radius / old.radii[0] for spot in spots]
-        return np.array(
-            [
-                np.vstack([np.c_[z * np.eye(2), p - z * old.dots[0]], [0, 0, 1]])
-                for z, p in zip(zooms, places, strict=True)
-            ]
-        )
-    first = int(distances(old.dots, old.dots.mean(0)).argmax())
-    second = int(distances(old.dots, old.dots[first]).argmax())
-    across = (old.dots[second] - old.dots[first])[::-1] * [1, -1]
-    height = np.abs((old.dots - old.dots[first]) @ across)
-    height[[first, second]] = -1
-    guesses = [np.empty((0, 3, 3))]
-    for chosen in ([first, second], [first, second, int(height.argmax())]):
-        if len(chosen) <= min(len(places), len(old.dots)):
-            guesses.append(
-                _affine_fits(old.dots[chosen], places[list(permutations(range(len(places)), len(chosen)))])
-            )
-    return np.concatenate(guesses)
-
-
-def _squash(linear: NDArray) -> NDArray:
-    """The logarithm of how unevenly each 2 x 2 map stretches; huge for a mirror image."""
-    (a, b), (c, d) = linear.transpose(1, 2, 0)
-    turning, mirroring = np.hypot(a + d, c - b), np.hypot(a - d, c + b)
-    return np.log((turning + mirroring + 1e-9) / np.maximum(turning - mirroring, 1e-12))
 
 
 class _Fitter:
@@ -197,7 +122,7 @@ class _Fitter:
         self.dot_tree, self.ink_tree = KDTree(self.places), KDTree(self.ink)
 
     def likeliest(self, guesses: NDArray) -> list[Homography]:
-        squash = _squash(guesses[:, :2, :2])
+        squash = squash_of(guesses[:, :2, :2])
         guesses, squash = guesses[squash < np.log(MAX_SQUASH)], squash[squash < np.log(MAX_SQUASH)]
         if not len(guesses):
             return []
@@ -259,11 +184,14 @@ class _Fitter:
         """Log-odds against this being the same drawing: distortion, and dots of the wrong size or weak."""
         origin, right, below = project(homography, self.centre + np.array([[0, 0], [1, 0], [0, 1]]))
         linear = np.array([right - origin, below - origin]).T[None]
-        distortion = self._distortion(_squash(linear), np.sqrt(np.abs(np.linalg.det(linear))))
+        distortion = self._distortion(squash_of(linear), np.sqrt(np.abs(np.linalg.det(linear))))
         sizes = np.log([self.spots[spot].radius for spot in spots] / self.old.radii)
         misfits = np.minimum(((sizes - sizes.mean()) / USUAL_DOT_SIZE_ERROR) ** 2 / 2, 2)
         weakness = np.mean([max(0.0, 2 - self.spots[spot].odds) for spot in spots])
-        return float(distortion[0] + 3 * misfits.mean() + 2 * weakness)
+        strays = self.dot_tree.query(project(homography, self.old.stray_dots))[0] < self.evidence.dot_width_px
+        turned = abs(np.arctan2(linear[0, 1, 0] - linear[0, 0, 1], linear[0, 0, 0] + linear[0, 1, 1]))
+        hints = TURNING_COST * min(1.0, turned) - STRAY_BONUS * min(2, strays.sum())
+        return float(distortion[0] + 3 * misfits.mean() + 2 * weakness + hints)
 
     @staticmethod
     def _step(placed: Points, targets: Points, weights: NDArray, size_px: float) -> Homography:

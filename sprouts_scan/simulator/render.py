@@ -58,8 +58,8 @@ def photograph(
     for thing in things:
         _lay_thing(picture, thing, grid, px_per_mm)
     picture *= _light(rng, picture.shape, exposure, px_per_mm)
-    picture = _through_lens(rng, picture * 255, exposure)
-    _, encoded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, exposure.jpeg_quality])
+    pixels = _through_lens(rng, picture * 255, exposure)
+    _, encoded = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, exposure.jpeg_quality])
     return cv2.imdecode(encoded, cv2.IMREAD_COLOR)
 
 

@@ -1,0 +1,98 @@
+"""Sets up .venv if need be, then runs one task. It needs nothing but Python 3.11 or later.
+
+python3 scripts/run.py demo             referee a bundled game
+python3 scripts/run.py test [ARGS]      run the tests; ARGS go to pytest
+python3 scripts/run.py lint             run ruff and mypy
+python3 scripts/run.py wheel            build the wheel and try it outside the checkout
+"""
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PINS = ROOT / "scripts" / "constraints.txt"
+DEMO_GAME = Path("fixtures") / "three-dots"
+
+
+def program(environment: Path, name: str) -> Path:
+    return environment / ("Scripts" if os.name == "nt" else "bin") / name
+
+
+def run(*words: object, cwd: Path = ROOT) -> None:
+    if status := subprocess.call([str(word) for word in words], cwd=cwd):
+        sys.exit(status)
+
+
+def install(environment: Path, *what: object) -> None:
+    if not shutil.which("python", path=program(environment, "python").parent):
+        venv.create(environment, with_pip=True)
+    run(
+        program(environment, "python"),
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--disable-pip-version-check",
+        "-c",
+        PINS,
+        *what,
+    )
+
+
+def set_up(*, for_development: bool) -> Path:
+    """The project's environment, installed again only when its requirements have changed."""
+    environment = ROOT / ".venv"
+    wanted = hashlib.sha256(
+        (ROOT / "pyproject.toml").read_bytes() + PINS.read_bytes() + bytes(ROOT)
+    ).hexdigest()
+    stamp = environment / ("installed-dev" if for_development else "installed")
+    if not stamp.exists() or stamp.read_text() != wanted:
+        print("Installing into .venv ...", flush=True)
+        install(environment, "-e", ".[dev]" if for_development else ".")
+        stamp.write_text(wanted)
+    return environment
+
+
+def try_wheel(python: Path) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        run(python, "-m", "build", "--quiet", "--outdir", folder)
+        install(folder / "env", *folder.glob("*.whl"))
+        command = [str(program(folder / "env", "sprouts-scan")), "referee", str(ROOT / DEMO_GAME), "--json"]
+        result = json.loads(subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, check=True).stdout)[
+            "result"
+        ]
+        winner = json.loads((ROOT / DEMO_GAME / "truth.json").read_text())["winner"]
+        if result != {"state": "finished", "winner": winner}:
+            sys.exit(f"The installed wheel misjudged the bundled game: {result}")
+        run(program(folder / "env", "python"), "-I", ROOT / "scripts" / "check_installed.py", cwd=folder)
+    print("The wheel works outside the checkout.")
+
+
+def main(task: str = "", *arguments: str) -> None:
+    if task not in ("demo", "test", "lint", "wheel"):
+        sys.exit(__doc__)
+    environment = set_up(for_development=task != "demo")
+    python = program(environment, "python")
+    if task == "demo":
+        run(program(environment, "sprouts-scan"), "referee", DEMO_GAME, "--annotate", Path("build") / "demo")
+        print("The annotated photos are in build/demo.")
+    elif task == "test":
+        run(python, "-m", "pytest", *arguments)
+    elif task == "lint":
+        run(python, "-m", "ruff", "check", ".")
+        run(python, "-m", "ruff", "format", "--check", ".")
+        run(python, "-m", "mypy")
+    else:
+        try_wheel(python)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,125 @@
+"""The first look at a photo, at a small size: where the ink is, how strong, and whether light on dark."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from sprouts_scan.photo import Photo, scaling
+from sprouts_scan.polyline import Homography, Points, project
+from sprouts_scan.seeing import sheet
+from sprouts_scan.seeing.dots import Spot, find_spots
+from sprouts_scan.seeing.light import Image, dark_on_light, darkness_of, even_out
+from sprouts_scan.seeing.network import InkMaps, ink_maps
+from sprouts_scan.seeing.resampling import Box, corners_of, cut
+
+GLANCE_PIXELS = 700_000
+THUMBNAIL_SIDE_PX = 256
+# A photo darker than this grey level may be a blackboard or a tablet.
+DARK_LEVEL = 110
+# In the glance, ink is gathered in cells of this size, and this many cells round it are read closely.
+CELL_PX = 8
+MARGIN_CELLS = 5
+# In the glance a line is possible above the first of these and firm above the second; a dot is possible
+# above these log-odds; and this many firm cells with no dot are a doodle.
+GLANCE_LINE = (0.25, 0.7)
+GLANCE_DOT_ODDS = -4.0
+DOODLE_CELLS = 12
+# Ink that takes less than this share of the light is strengthened up to it, by at most this factor.
+USUAL_INK = 0.36
+MAX_INK_GAIN = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Glance:
+    to_photo: Homography
+    picture: Image
+    inverted: bool
+    maps: InkMaps
+    spots: list[Spot]
+    line_ink: float
+
+
+class Patches(NamedTuple):
+    """In the glance: boxes round all that may be part of a game, and the size of the largest drawing."""
+
+    boxes: list[Box]
+    largest_px: float
+
+
+def glance_at(photo: Photo, area: Box) -> Glance:
+    zoom = min(1.25, (GLANCE_PIXELS / (area[2] * area[3])) ** 0.5, 2000 / max(area[2:]))
+    picture, to_photo = cut(photo, corners_of(area), zoom)
+    glances = []
+    for inverted in (False, True) if _may_be_light_on_dark(picture) else (False,):
+        shown = dark_on_light(picture) if inverted else picture
+        evened = even_out(shown)
+        maps, darkness = ink_maps(evened), darkness_of(evened)
+        on_lines = darkness[maps.line > 0.5]
+        line_ink = float(np.percentile(on_lines, 90)) if len(on_lines) > 50 else 0.0
+        glances.append(Glance(to_photo, shown, inverted, maps, find_spots(maps, darkness), line_ink))
+    return glances[0] if len(glances) == 1 else max(glances, key=_ink_seen)
+
+
+def _ink_seen(glance: Glance) -> float:
+    return sum(max(0.0, spot.odds) for spot in glance.spots) + np.count_nonzero(glance.maps.line > 0.8) / 50
+
+
+def _may_be_light_on_dark(picture: Image) -> bool:
+    grey = cv2.cvtColor(picture[::2, ::2], cv2.COLOR_BGR2GRAY)
+    if np.median(grey[::4, ::4]) > DARK_LEVEL:
+        return False
+    detail = grey.astype(np.float32) - cv2.medianBlur(grey, 15)
+    return float((detail * detail * detail).sum()) > 0
+
+
+def ink_patches(glance: Glance, sheet_corners: Points | None) -> Patches:
+    height, width = glance.maps.line.shape
+    cells = np.zeros((height // CELL_PX + 1, width // CELL_PX + 1), np.uint8)
+    for level in (1, 2):
+        rows, columns = np.divmod(np.flatnonzero(glance.maps.line > GLANCE_LINE[level - 1]), width)
+        cells[rows // CELL_PX, columns // CELL_PX] = level
+    for spot in glance.spots[::-1]:
+        if spot.odds > GLANCE_DOT_ODDS:
+            x, y = (spot.place // CELL_PX).astype(int)
+            cells[y, x] = 3
+    if sheet_corners is not None:
+        outline = project(np.linalg.inv(glance.to_photo), sheet_corners) / CELL_PX - 0.5
+        cells *= cv2.erode(
+            cv2.fillConvexPoly(np.zeros_like(cells), np.rint(outline).astype(np.int32), 1), None
+        )
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(np.minimum(cells, 1))
+    firm_cells = np.bincount(labels[cells >= 2], minlength=len(stats))
+    dotted = np.unique(labels[cells == 3])
+    # Pieces with no dot count only near those with one; far off they are the table or the sheet's edge.
+    seeds = np.isin(labels, dotted)
+    near = cv2.dilate(seeds.view(np.uint8), np.ones((2 * MARGIN_CELLS + 1,) * 2, np.uint8)) > 0
+    beside = [label for label in np.unique(labels[near]) if label and firm_cells[label] > 1]
+    doodles = np.flatnonzero((firm_cells > DOODLE_CELLS) & (len(dotted) > 1))
+    kept = np.isin(labels, [*dotted, *beside, *(label for label in doodles if _is_curved(labels == label))])
+    grown = cv2.dilate(kept.view(np.uint8), np.ones((2 * MARGIN_CELLS + 1,) * 2, np.uint8))
+    boxes = cv2.connectedComponentsWithStats(grown)[2][1:, :4] * CELL_PX
+    largest_px = stats[dotted, 2:4].max(initial=1) * CELL_PX
+    return Patches([(x, y, min(w, width - x), min(h, height - y)) for x, y, w, h in boxes], largest_px)
+
+
+def _is_curved(cells: NDArray[np.bool_]) -> bool:
+    """Whether these cells are more than a straight edge, or two that meet at a corner."""
+    points = cv2.findNonZero(cells.view(np.uint8))
+    return len(cv2.approxPolyDP(cv2.convexHull(points), 1.5, True)) > 4
+
+
+def find_sheet(glance: Glance, thumbnail: Image) -> Points | None:
+    ink = np.array([spot.place for spot in glance.spots if spot.odds > 3]).reshape(-1, 2)
+    shrink = scaling(*(np.array(thumbnail.shape[1::-1]) / glance.picture.shape[1::-1]))
+    corners = sheet.find_corners(thumbnail, project(shrink, ink))
+    return None if corners is None else project(glance.to_photo @ np.linalg.inv(shrink), corners)
+
+
+def ink_gain(glance: Glance) -> float:
+    """A ghost is pale beside the game's other ink. Where all ink is pale, it is made stronger first."""
+    inks = [spot.ink for spot in glance.spots if spot.odds > -2]
+    strongest = max([*inks, glance.line_ink]) if inks else 1.0
+    return float(np.clip(USUAL_INK / max(strongest, 0.01), 1, MAX_INK_GAIN))

@@ -1,0 +1,103 @@
+"""First guesses at how an earlier drawing lies in a new photo: by its lines, its dots or the sheet's corners."""
+
+from dataclasses import dataclass
+from itertools import permutations
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from sprouts_scan.polyline import (
+    Homography,
+    Points,
+    distances,
+    length,
+    spread,
+)
+from sprouts_scan.rules.sketch import Sketch
+from sprouts_scan.seeing.evidence import Evidence
+
+# Guesses come from this many old lines, each laid on every new one.
+ANCHOR_LINES = 5
+# Dots alone give guesses while the drawing has no more lines than this, from at most so many new dots.
+FEW_LINES = 4
+MOST_DOTS_TRIED = 36
+
+
+@dataclass(frozen=True, eq=False)
+class Landmarks:
+    """The earlier drawing, in the flattest frame that is known for it."""
+
+    dots: Points
+    radii: NDArray[np.float64]
+    lines: list[Points]
+    corners: Points | None
+    stray_dots: Points
+
+
+def corner_guesses(old: Points | None, new: Points | None) -> list[Homography]:
+    if old is None or new is None:
+        return []
+    guesses = [
+        cv2.getPerspectiveTransform(old.astype(np.float32), np.roll(new, turn, axis=0).astype(np.float32))
+        for turn in range(4)
+    ]
+    return sorted(guesses, key=lambda guess: float(squash_of(guess[None, :2, :2])[0]))[:2]
+
+
+def _affine_fits(source: Points, targets: NDArray) -> NDArray:
+    """For each set of targets, the affine map from the source: a similarity, where the source is a line."""
+    centre, centres = source.mean(0), targets.mean(1)
+    here, there = source - centre, targets - centres[:, None]
+    turn = (there @ [1, 1j]) @ (here @ [1, -1j]) / max((here**2).sum(), 1e-9)
+    similar = np.stack([np.stack([turn.real, -turn.imag], -1), np.stack([turn.imag, turn.real], -1)], -2)
+    stiffness = 0.002 * (here**2).sum() + 1e-9
+    linear = (there.transpose(0, 2, 1) @ here + stiffness * similar) @ np.linalg.inv(
+        here.T @ here + stiffness * np.eye(2)
+    )
+    fits = np.tile(np.eye(3), (len(targets), 1, 1))
+    fits[:, :2, :2], fits[:, :2, 2] = linear, centres - linear @ centre
+    return fits
+
+
+def line_guesses(old: Landmarks, sketch: Sketch) -> NDArray:
+    curves = [spread(stroke.path, 7) for stroke in sketch.strokes if stroke.dots]
+    if not curves or not old.lines:
+        return np.empty((0, 3, 3))
+    targets = np.array([*curves, *(curve[::-1] for curve in curves)])
+    anchors = sorted(old.lines, key=length)[-ANCHOR_LINES:]
+    return np.concatenate([_affine_fits(spread(line, 7), targets) for line in anchors])
+
+
+def dot_guesses(old: Landmarks, evidence: Evidence) -> NDArray:
+    spots = [spot for spot in evidence.spots if spot.odds > -3][:MOST_DOTS_TRIED]
+    if len(old.lines) > FEW_LINES or not spots:
+        return np.empty((0, 3, 3))
+    places = np.array([spot.place for spot in spots])
+    if len(old.dots) == 1:
+        zooms = [spot.radius / old.radii[0] for spot in spots]
+        return np.array(
+            [
+                np.vstack([np.c_[z * np.eye(2), p - z * old.dots[0]], [0, 0, 1]])
+                for z, p in zip(zooms, places, strict=True)
+            ]
+        )
+    first = int(distances(old.dots, old.dots.mean(0)).argmax())
+    second = int(distances(old.dots, old.dots[first]).argmax())
+    across = (old.dots[second] - old.dots[first])[::-1] * [1, -1]
+    height = np.abs((old.dots - old.dots[first]) @ across)
+    height[[first, second]] = -1
+    guesses = [np.empty((0, 3, 3))]
+    for chosen in ([first, second], [first, second, int(height.argmax())]):
+        if len(chosen) <= min(len(places), len(old.dots)):
+            guesses.append(
+                _affine_fits(old.dots[chosen], places[list(permutations(range(len(places)), len(chosen)))])
+            )
+    return np.concatenate(guesses)
+
+
+def squash_of(linear: NDArray) -> NDArray:
+    """The logarithm of how unevenly each 2 x 2 map stretches; huge for a mirror image."""
+    (a, b), (c, d) = linear.transpose(1, 2, 0)
+    turning, mirroring = np.hypot(a + d, c - b), np.hypot(a - d, c + b)
+    return np.log((turning + mirroring + 1e-9) / np.maximum(turning - mirroring, 1e-12))

@@ -1,0 +1,66 @@
+"""Trims what is no line: the whiskers and eyes that thinning adds, and overshoots."""
+
+from sprouts_scan.polyline import distances
+from sprouts_scan.seeing.choices import Chooser, Topic
+from sprouts_scan.seeing.web import Piece, Web
+
+# Thinning leaves whiskers up to this long, and eyes up to this long where a line was drawn twice.
+WHISKER_PX = 5.0
+EYE_WIDTHS = 2.0
+EYE_OPENING_PX = 5.0
+# A dangling piece this many dot widths long is as likely an overshoot as a line.
+STUB_WIDTHS = 2.2
+STUB_ODDS_PER_WIDTH = 3.0
+
+
+def tidy(web: Web) -> None:
+    """Remove what thinning adds: whiskers, and eyes in a line."""
+    web.dissolve_all()
+    changed = True
+    while changed:
+        changed = False
+        for piece in sorted(web.pieces, key=lambda piece: piece.length):
+            if piece in web.pieces and (_is_whisker(web, piece) or _is_eye(web, piece)):
+                web.remove(piece)
+                for node in piece.nodes:
+                    web.dissolve(node)
+                changed = True
+
+
+def _is_whisker(web: Web, piece: Piece) -> bool:
+    a, b = piece.nodes
+    if a == b:
+        dot = web.dots.get(a)
+        if dot:
+            return bool(distances(piece.path, dot.place).max() < dot.radius + 0.7 * web.dot_width_px)
+        return piece.length < EYE_WIDTHS * web.dot_width_px
+    return piece.length < WHISKER_PX and any(
+        web.is_free(x) and web.is_junction(y) for x, y in ((a, b), (b, a))
+    )
+
+
+def _is_eye(web: Web, piece: Piece) -> bool:
+    a, b = piece.nodes
+    if a == b or (a in web.dots and b in web.dots) or piece.length > EYE_WIDTHS * web.dot_width_px:
+        return False
+    middle = piece.path[len(piece.path) // 2]
+    twins = [arm.piece for arm in web.arms[a] if arm.far_node == b and arm.piece is not piece]
+    return any(
+        twin.length <= piece.length and distances(twin.path, middle).min() < EYE_OPENING_PX for twin in twins
+    )
+
+
+def trim_stubs(web: Web, chooser: Chooser) -> None:
+    """Drop short dangling pieces: overshoots, the ends of a tick, the stroke of a letter."""
+    trimmed = True
+    while trimmed:
+        trimmed = False
+        for piece in sorted(web.pieces, key=lambda piece: piece.length):
+            widths = piece.length / web.dot_width_px
+            if piece not in web.pieces or widths > 3 * STUB_WIDTHS or sum(map(web.is_free, piece.nodes)) != 1:
+                continue
+            if not chooser.choose(Topic.STUB, piece.path, STUB_ODDS_PER_WIDTH * (widths - STUB_WIDTHS)).taken:
+                web.remove(piece)
+                for node in piece.nodes:
+                    web.dissolve(node)
+                trimmed = True

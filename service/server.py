@@ -23,13 +23,17 @@ SHUTDOWN_GRACE_S = 5
 def serve(settings: Settings, host: str, port: int, *, lan: bool = False, new_key: bool = False) -> None:
     """Any address but loopback needs the key, with or without `lan`."""
     with _listener(host, port) as listener:
+        # asyncio sets this only on sockets of its own; without it small answers wait 40 ms.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         bound, port = listener.getsockname()[:2]
         hosts = (lan_addresses() or ["127.0.0.1"]) if ip_address(bound).is_unspecified else [bound]
         addresses = [address_of(one, port) for one in hosts]
+        if new_key:
+            lasting_key(settings.data_folder, renew=True)
         if lan or not ip_address(bound).is_loopback:
             settings = replace(
                 settings,
-                key=lasting_key(settings.data_folder, renew=new_key),
+                key=lasting_key(settings.data_folder),
                 host_names=(*settings.host_names, *own_names()),
                 shared_address=addresses[0],
             )

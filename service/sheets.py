@@ -11,6 +11,8 @@ from .shapes import contract
 from .store import Document, Store
 
 PHOTO_ID = "sheet"
+# An upload is repeated within moments, so its first arrival is among this many.
+RECENT_SHEETS = 50
 
 
 class Sheet(Document):
@@ -19,10 +21,15 @@ class Sheet(Document):
     photo_size: tuple[int, int]
     misere: bool
     scan: contract.Scan
+    upload_key: str | None = None
 
 
-def keep_sheet(store: Store, photo: Photo, scan: Scan) -> Sheet:
-    sheet = Sheet(photo_size=photo.size, misere=scan.misere, scan=contract.Scan(**scan.to_json()))
+def keep_sheet(store: Store, photo: Photo, scan: Scan, upload_key: str | None) -> Sheet:
+    read = contract.Scan(**scan.to_json())
+    for earlier in store.latest(Sheet, RECENT_SHEETS, 0) if upload_key else ():
+        if (earlier.upload_key, earlier.scan) == (upload_key, read):
+            return earlier
+    sheet = Sheet(photo_size=photo.size, misere=scan.misere, scan=read, upload_key=upload_key)
     attachments = photo_attachment(PHOTO_ID, photo)
     for number, game in enumerate(scan.games, 1):
         reading = Ruling(scan.photo, game.verdict, game.drawing, (), game.violations, game.doubts)

@@ -33,7 +33,7 @@ export class Camera {
 
   buttons(label) {
     if (this.status) {
-      return row(button("Discard this photo", () => this.#discard(), { kind: "tall", disabled: !this.status.stuck }));
+      return row(button("Discard this photo", () => this.#discard(), { kind: "quiet tall", disabled: !this.status.stuck }));
     }
     const [camera, gallery] = this.inputs;
     return row(

@@ -12,7 +12,7 @@ const MARK_RADIUS_PX = 9;
 const CLEARED_BY = { crossing: false, overlap: false, extra_dot: false, dot_on_old_line: false, loose_end: true };
 
 function answerChoice(table, { question, x, y }, yes) {
-  return { label: ANSWERS[question][yes ? 0 : 1], run: () => table.change("answers", { answers: [{ question, x, y, yes }] }) };
+  return { label: ANSWERS[question][yes ? 0 : 1], run: table.later("answers", { answers: [{ question, x, y, yes }] }) };
 }
 
 /** Yes and no to the first doubt, which is the one that the photo is zoomed to. */
@@ -25,18 +25,18 @@ export function doubtButtons(table) {
 
 export function offerCorrections(table) {
   const entry = table.last;
-  const use = (Kind) => () => table.use(new Kind(table, entry));
+  const use = (Kind) => () => table.use(new Kind(table, table.last));
   const underWay = table.standing.slice(0, -1).some((earlier) => earlier.ruling.verdict === "start");
   const foul = placed(entry.ruling.violations).find(({ code, question }) => question && code in CLEARED_BY);
   return choose("What is really on the paper?", "If you both agree, your word counts. The record will show it.", [
-    foul && answerChoice(table, foul, CLEARED_BY[foul.code]),
+    foul && { ...answerChoice(table, foul, CLEARED_BY[foul.code]), detail: "In the red ring" },
     underWay && { label: "Trace the move", detail: "Show the referee what was drawn", run: use(TraceCorrection) },
     !underWay && { label: "Mark the starting dots", detail: "Tap each one on the photo", run: use(StartCorrection) },
-    { label: "A dot was missed or imagined", detail: "Tap the place on the photo", run: use(DotCorrection) },
+    { label: "A dot was misread", detail: "Tap the place on the photo", run: use(DotCorrection) },
     underWay && entry.ruling.verdict !== "no_change" && {
       label: "Nothing has changed",
       detail: "Any new marks are not part of the game",
-      run: () => table.change("overrule"),
+      run: table.later("overrule"),
     },
   ]);
 }
@@ -64,6 +64,10 @@ class TraceCorrection extends Correction {
 
   get moves() {
     return [...this.earlier, this.move].filter(Boolean);
+  }
+
+  get traces() {
+    return this.moves.map((move) => move.path);
   }
 
   /** Only dots from before this photo can be the end of its move. */
@@ -94,7 +98,7 @@ class TraceCorrection extends Correction {
     return [
       row(
         button("Start over", restart([]), { disabled: !this.moves.length }),
-        button("Add a second move", restart(this.moves), { disabled: !this.move }),
+        button("Another move", restart(this.moves), { disabled: !this.move }),
       ),
       this.confirmation("Accept", this.moves.length, () => this.submit("overrule", { moves: this.moves })),
     ];
@@ -105,6 +109,8 @@ class StartCorrection extends Correction {
   wanted = this.table.match.starting_dots;
   card = { tone: "plain", symbol: "pencil", title: `Tap the ${counted(this.wanted, "dot")}`, text: "Tap a mark again to remove it." };
   places = [];
+  /** The reading may have missed a dot, far from the others. */
+  wholePhoto = true;
 
   get dots() {
     return [];
@@ -126,7 +132,7 @@ class StartCorrection extends Correction {
 }
 
 class DotCorrection extends Correction {
-  card = { tone: "plain", symbol: "pencil", title: "Tap the place", text: "Tap a dot that has no letter, or a letter’s dot that is not really one." };
+  card = { tone: "plain", symbol: "pencil", title: "Tap the place", text: "Tap a dot that was missed, or a mark that was taken for a dot." };
   answer = null;
 
   onTap(place) {

@@ -21,19 +21,19 @@ export function dockButtons(table, stop) {
     return [afterRoundButtons(table, round), row(button(`Start round ${round.number + 1}`, next, { kind: "primary tall" }))];
   }
   if (!last) return camera.buttons("Take photo");
-  const correct = button("Correct the referee", () => offerCorrections(table));
+  const correct = (style) => button("Correct the referee", () => offerCorrections(table), style);
   if (last.ruling.verdict === "unresolved") {
-    return [doubtButtons(table), row(correct, button("Leave unresolved", () => offerUnresolved(table))), camera.buttons("Retake photo")];
+    const others = row(correct({ kind: "minor" }), button("Leave unresolved", () => offerUnresolved(table), { kind: "minor" }));
+    return [doubtButtons(table), others, camera.buttons("Retake photo")];
   }
   const ask = (label, symbol, Kind) => button(label, () => table.use(new Kind(table, table.accepted)), { symbol, kind: "stacked" });
-  const questions = table.accepted && [
-    ask("Join two dots?", "join", JoinQuestion),
-    ask("Try a curve", "pencil", CurveQuestion),
-    ask("Any move left?", "search", AnyMoveQuestion),
-    match.hints && ask("Hint", "hint", HintQuestion),
-  ];
-  if (last.ruling.verdict !== "illegal") return [row(questions), camera.buttons("Take photo")];
-  return [questions && row(questions), row(correct), camera.buttons("Take photo")];
+  const fouled = last.ruling.verdict === "illegal";
+  const offers = row(
+    table.accepted && [ask("Join two dots?", "join", JoinQuestion), ask("Try a curve", "pencil", CurveQuestion)],
+    fouled ? correct({ symbol: "flag", kind: "stacked" }) : ask("Any move left?", "search", AnyMoveQuestion),
+    table.accepted && match.hints && ask("Hint", "hint", HintQuestion),
+  );
+  return [offers, camera.buttons("Take photo")];
 }
 
 function stepButtons(table, stop) {

@@ -1,5 +1,6 @@
 // Builds elements. Strings always become text nodes, so a name can never turn into markup.
 
+const LENS = "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13M15.5 15.5L21 21";
 const ICONS = {
   camera: "M3 8h4l2-3h6l2 3h4v12H3zM12 10a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7",
   gallery: "M3 4h18v16H3zM3 17l6-6 5 5 3-3 4 4M16 8.5h.01",
@@ -14,7 +15,10 @@ const ICONS = {
   win: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3c0 4 2 5 4 5M17 6h4c0 4-2 5-4 5M12 15v5M8 20h8",
   join: "M5 16a2 2 0 1 0 0 4 2 2 0 0 0 0-4M19 4a2 2 0 1 0 0 4 2 2 0 0 0 0-4M6 16c2-7 10-1 12-8",
   pencil: "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
-  search: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13M15.5 15.5L21 21",
+  search: LENS,
+  closer: `${LENS}M8 10.5h5M10.5 8v5`,
+  further: `${LENS}M8 10.5h5`,
+  flag: "M5 21V4h14l-3 4.5 3 4.5H5",
   hint: "M9 18h6M10 21h4M9 15c0-2-3-3-3-6.5a6 6 0 0 1 12 0c0 3.5-3 4.5-3 6.5z",
   download: "M12 4v11M7 11l5 5 5-5M4 20h16",
   print: "M7 9V3h10v6M7 17H3V9h18v8h-4M7 14h10v7H7z",

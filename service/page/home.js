@@ -13,7 +13,7 @@ export async function showHome(root) {
   root.className = "home";
   put(
     root,
-    h("header", {}, h("img", { src: "/page/logo.svg", alt: "", width: 52, height: 52 }), h("div", {}, h("h1", {}, "Sprouts referee"), h("p", {}, "You draw. It keeps watch and keeps score."))),
+    h("header", {}, h("img", { src: "/page/logo.svg", alt: "", width: 52, height: 52 }), h("div", {}, h("h1", {}, "Sprouts referee"), h("p", {}, "One photo after each move."))),
     newMatchForm(),
     row(
       h("a", { class: "button stacked", href: "#/digitize" }, icon("camera"), "Digitize a sheet"),
@@ -44,7 +44,7 @@ function newMatchForm() {
   return h(
     "form",
     { onsubmit },
-    row(["Who goes first?", "Who goes second?"].map((label, seat) => h("label", { class: `name seat-${seat}` }, label, names[seat]))),
+    row(["First player", "Second player"].map((label, seat) => h("label", { class: `name seat-${seat}` }, label, names[seat]))),
     dots.element,
     option(misere, "Misère", "The last move loses"),
     option(hints, "Hints", "Winning moves may be asked for"),

@@ -29,23 +29,24 @@ export function shade({ outline, holes }, side) {
   return svg("path", { class: `region region-${side}`, d });
 }
 
-/** A ring on each dot, and its letter on the side where there is most room. */
-export function dotTags(dots, lines, unit, kindOf = () => "") {
+/** A ring on each dot, and its letter on the side where there is most room. Disputed ink is left in view. */
+export function dotTags(dots, lines, unit, { kindOf = () => "", findings = [] } = {}) {
   const taken = [...dots.map(placeOf), ...lines.flatMap((line) => evenly(line, 8 * unit))];
   return dots.map((dot) => {
-    const near = taken.filter((place) => distance(place, placeOf(dot)) < 2 * TAG_REACH_PX * unit);
+    const disputed = placed(findings).some((finding) => distance(placeOf(finding), placeOf(dot)) < FINDING_RADIUS_PX * unit);
+    const reach = (TAG_REACH_PX + (disputed ? FINDING_RADIUS_PX : 0)) * unit;
+    const near = taken.filter((place) => distance(place, placeOf(dot)) < 2 * reach);
     const room = (offer) => Math.round(Math.min(...near.map((place) => distance(place, offer))) / unit);
     const offers = Array.from({ length: 12 }, (_, step) => ((step - 2) * Math.PI) / 6).map((angle) => [
-      dot.x + TAG_REACH_PX * unit * Math.cos(angle),
-      dot.y + TAG_REACH_PX * unit * Math.sin(angle),
+      dot.x + reach * Math.cos(angle),
+      dot.y + reach * Math.sin(angle),
     ]);
     const [x, y] = offers.reduce((best, offer) => (room(offer) > room(best) ? offer : best));
     taken.push([x, y], ...[-1, 1].flatMap((side) => [[x + side * 9 * unit, y], [x, y + side * 9 * unit]]));
     return svg(
       "g",
       { class: `dot ${dot.degree >= 3 ? "full" : ""} ${kindOf(dot) || ""}`, "data-dot": dot.label },
-      curve([placeOf(dot), [x, y]], "stem"),
-      disc(placeOf(dot), 6 * unit, "spot"),
+      !disputed && [curve([placeOf(dot), [x, y]], "stem"), disc(placeOf(dot), 6 * unit, "spot")],
       svg(
         "g",
         { transform: `translate(${x} ${y}) scale(${unit})` },

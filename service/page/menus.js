@@ -25,12 +25,11 @@ export const downloadRound = (table, { number }) =>
 
 export function offerUndo(table) {
   const { match, round, last } = table;
-  // The revision is the one on screen now: if both phones undo at once, only one photo goes.
-  const undo = (label, fields) => [{ label, kind: "primary", run: () => table.change("undo", { revision: match.revision, ...fields }) }];
+  const undo = (label, misread = false) => [{ label, kind: misread ? "" : "primary", run: table.later("undo", { misread }) }];
   if (round.outcome && round.outcome !== "won") return choose("Reopen the round?", "Play goes on where it stopped.", undo("Reopen it"));
   if (round.last_move_is_final) {
     const text = "The next move was begun, so this one stands. If you both agree that the referee misread it, the photo can still be removed.";
-    return choose("Too late to take back", text, undo("It was misread: remove it", { misread: true }));
+    return choose("Too late to take back", text, undo("It was misread: remove it", true));
   }
   if (last.corrects) return choose("Undo the correction?", "The earlier reading will count again.", undo("Undo it"));
   const { moves } = last.ruling;
@@ -40,7 +39,7 @@ export function offerUndo(table) {
 }
 
 export function offerUnresolved(table) {
-  const run = () => table.change("close", { outcome: "unresolved" });
+  const run = table.later("close", { outcome: "unresolved" });
   const text = "Do this when the sheet is too crowded to judge. Nobody scores, and you take a new sheet.";
   return choose("Leave this round unresolved?", text, [{ label: "Record it as unresolved", kind: "primary", run }]);
 }
@@ -48,7 +47,7 @@ export function offerUnresolved(table) {
 function offerResigning(table) {
   const choices = table.match.players.map((name, player) => ({
     label: `${name} resigns`,
-    run: () => table.change("close", { outcome: "resigned", player }),
+    run: table.later("close", { outcome: "resigned", player }),
   }));
   return choose("Who resigns?", "The other player wins the round.", choices);
 }

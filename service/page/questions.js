@@ -83,6 +83,10 @@ export class CurveQuestion extends Tool {
   path = null;
   check = null;
 
+  get traces() {
+    return this.path ? [this.path] : [];
+  }
+
   marks(unit) {
     const tone = this.check ? this.card.tone : "trace";
     return [this.path && route(this.path, tone), rings(this.check?.violations ?? [], "bad", unit)];

@@ -66,7 +66,8 @@ function moveCard(game, move) {
   }
   const played = `${name} drew ${curveWords(move)}.`;
   if (!move.threw_away_win) return { tone: "plain", symbol: "hint", title: `Move ${move.number}`, text: `${played} ${outlook(game, move.winning)}` };
-  const better = move.instead ? ` A winning move was ${curveWords(move.instead)}${move.instead.path ? ", the dashed curve" : ""}.` : "";
+  const drawn = move.instead?.path ? "the dashed curve, " : "";
+  const better = move.instead ? ` A winning move was ${drawn}${curveWords(move.instead)}.` : "";
   return { tone: "bad", title: `Move ${move.number} let the win slip`, text: `${played}${better} Now ${outlook(game, move.winning)}` };
 }
 

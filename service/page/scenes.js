@@ -2,7 +2,7 @@
 
 import { placeOf } from "./geometry.js";
 import { curve, dotTags, rings, viewsOf } from "./marks.js";
-import { isAccepted, seatOf } from "./words.js";
+import { seatOf } from "./words.js";
 
 /** The photo with its ruling drawn on it, and whatever the tool in use adds. */
 export function photoScene(table, round, entry, tool) {
@@ -19,18 +19,16 @@ export function photoScene(table, round, entry, tool) {
     return tool?.picked.includes(label) ? "picked" : move && `new seat-${seatOf(round, move.player)}`;
   };
   const findings = tool ? [] : [...violations, ...doubts];
-  // When a correction is needed the game may have been found in the wrong place, or only in part.
   const views = viewsOf(entry.photo_size, places, findings);
-  const lost = !isAccepted(entry) && table.standing.every((one) => !isAccepted(one));
   return {
-    key: [entry.id, framed.length, places.length, findings.length, lost && Boolean(tool)].join(),
+    key: [entry.id, framed.length, places.length, findings.length, tool?.wholePhoto].join(),
     photo: `/api/${table.path}/photos/${entry.photo_id}`,
     size: entry.photo_size,
-    views: lost && tool ? views.reverse() : views,
+    views: tool?.wholePhoto ? views.reverse() : views,
     marks: (unit) => [
-      !tool?.bare && lines.map((line, index) => curve(line, lineKind(index))),
+      !tool?.bare && !doubts.length && lines.map((line, index) => curve(line, lineKind(index))),
       tool?.marks(unit),
-      dotTags(dots, framed, unit, dotKind),
+      dotTags(dots, [...framed, ...(tool?.traces ?? [])], unit, { kindOf: dotKind, findings }),
       !tool && [rings(violations, "bad", unit), rings(doubts, "unsure", unit)],
     ],
   };

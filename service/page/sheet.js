@@ -17,7 +17,8 @@ const header = (corner) => h("header", {}, cornerLink("Home", "home", "#/"), h("
 
 export async function showDigitize(root, signal) {
   const [card, dock, misere] = [new Card(), h("div", { class: "dock" }), h("input", { type: "checkbox" })];
-  const text = "Lay it flat in good light and get all of it in the photo. It may hold several games.";
+  const text = "Get a clean drawing of a finished game, and learn who won.";
+  const steps = ["Lay the sheet flat in good light.", "Get the whole game in the photo.", "If there are several games, pick one."];
   const render = () => {
     card.show(camera.status ?? { tone: "plain", symbol: "camera", title: "Photograph the sheet", text });
     put(dock, camera.buttons("Take photo"));
@@ -32,7 +33,7 @@ export async function showDigitize(root, signal) {
   });
   const option = h("label", { class: "option" }, misere, h("span", {}, "Misère", h("small", {}, "The last move lost")));
   root.className = "screen";
-  put(root, header(), card.element, h("div", { class: "rules" }, option), dock, camera.inputs);
+  put(root, header(), card.element, h("div", { class: "rules" }, h("ol", {}, steps.map((step) => h("li", {}, step))), option), dock, camera.inputs);
   render();
   await camera.resume();
 }
@@ -72,6 +73,7 @@ export async function showSheet(root, signal, id) {
   function showGame(game, showsClean = game.verdict === "legal") {
     const number = games.indexOf(game) + 1;
     const { dots } = game.position;
+    const findings = [...game.violations, ...game.doubts];
     const save = () => offerDownloads("Download this game", `${path}/games/${number}`, `sprouts-game-${number}`);
     card.show(gameCard(game));
     frame(game, showsClean);
@@ -81,8 +83,8 @@ export async function showSheet(root, signal, id) {
       row(button(showsClean ? "Show the photo" : "Show the drawing", () => showGame(game, !showsClean)), another("")),
       row(button("Download", save, { symbol: "download", kind: "primary tall" })),
     );
-    const marks = (unit) => [dotTags(dots, [], unit), rings(game.violations, "bad", unit), rings(game.doubts, "unsure", unit)];
-    viewer.show({ ...photo, key: number, views: viewsOf(photo.size, dots.map(placeOf), [...game.violations, ...game.doubts]), marks });
+    const marks = (unit) => [dotTags(dots, [], unit, { findings }), rings(game.violations, "bad", unit), rings(game.doubts, "unsure", unit)];
+    viewer.show({ ...photo, key: number, views: viewsOf(photo.size, dots.map(placeOf), findings), marks });
   }
 
   if (games.length === 1) showGame(games[0]);

@@ -35,6 +35,7 @@ class Table {
   #degrees = h("div", { class: "strip degrees", role: "group", "aria-label": "Lines at each dot" });
   #timeline = h("nav", { class: "strip", "aria-label": "Timeline" });
   #undo = h("div");
+  #history = h("div", { class: "history" }, this.#timeline, this.#undo);
   #dock = h("div", { class: "dock" });
   #lines = new Map();
 
@@ -57,7 +58,7 @@ class Table {
       this.viewer.element,
       this.#rules,
       this.#degrees,
-      h("div", { class: "history" }, this.#timeline, this.#undo),
+      this.#history,
       this.#dock,
       this.camera.inputs,
     );
@@ -111,6 +112,12 @@ class Table {
     }
   }
 
+  /** A change to offer in a dialog. It is refused if another phone acts while the dialog is open. */
+  later(action, fields) {
+    const { revision } = this.match;
+    return () => this.change(action, { revision, ...fields });
+  }
+
   use(tool) {
     Object.assign(this, { tool, browsing: null });
     if (tool?.start) tool.start();
@@ -148,6 +155,9 @@ class Table {
     put(this.#timeline, timeline(match, this.stops, stop, (picked) => this.browse(picked)));
     put(this.#undo, cornerButton("Undo", "undo", () => offerUndo(this), !canUndo));
     put(this.#dock, dockButtons(this, stop));
+    // The photo gets all the room there is while the players peer at it or draw on it.
+    this.#degrees.hidden = tool ? !tool.onPick : stop.entry?.ruling.verdict === "unresolved";
+    this.#history.hidden = Boolean(tool) || (this.stops.length === 1 && !canUndo);
     revealCurrent(this.#timeline);
     this.viewer.element.hidden = !entry;
     this.#rules.hidden = Boolean(entry);

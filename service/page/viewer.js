@@ -1,6 +1,6 @@
 // The photo with marks drawn over it: zoomed to what matters, and open to taps, traces and pinches.
 
-import { button, h, put, svg } from "./dom.js";
+import { h, icon, put, svg } from "./dom.js";
 import { distance, middleOf } from "./geometry.js";
 import { curve } from "./marks.js";
 
@@ -18,6 +18,7 @@ export class Viewer {
   #middle = [0, 0];
   #fingers = new Map();
   #stroke = null;
+  #pinched = false;
   #photo = svg("image", { preserveAspectRatio: "none" });
   #marks = svg("g");
   #wet = svg("g");
@@ -26,10 +27,13 @@ export class Viewer {
   element = h("div", { class: "viewer" }, this.#canvas, this.#zoom);
 
   constructor() {
-    new ResizeObserver(() => this.#fit()).observe(this.element);
+    new ResizeObserver(() => (this.#pinched ? this.#draw() : this.#fit())).observe(this.element);
     this.#canvas.onpointerdown = (event) => this.#press(event);
     this.#canvas.onpointermove = (event) => this.#drag(event);
     this.#canvas.onpointerup = this.#canvas.onpointercancel = (event) => this.#lift(event);
+    // Or the browser takes a quick trace for a fling, and swallows the next tap to stop it.
+    const claim = (event) => (this.#scene.onTrace || event.touches.length > 1) && event.cancelable && event.preventDefault();
+    this.element.addEventListener("touchmove", claim, { passive: false });
   }
 
   /**
@@ -57,6 +61,7 @@ export class Viewer {
     const { clientWidth, clientHeight } = this.element;
     if (!this.#scene || !clientWidth || !clientHeight) return;
     const { views } = this.#scene;
+    this.#pinched = false;
     const [, box] = views[this.#view] ?? views[0];
     this.unit = Math.max(box[2] / clientWidth, box[3] / clientHeight);
     // Slide the view so that it shows as little as it can of the void beside the photo.
@@ -70,7 +75,9 @@ export class Viewer {
       this.#view = next;
       this.#fit();
     };
-    put(this.#zoom, views.length > 1 && button(views[next][0], turn, { symbol: "search" }));
+    const [label, nextBox] = views[next];
+    const symbol = icon(nextBox[2] < box[2] ? "closer" : "further");
+    put(this.#zoom, views.length > 1 && h("button", { "aria-label": label, title: label, onclick: turn }, symbol));
     this.#draw();
   }
 
@@ -112,6 +119,7 @@ export class Viewer {
     const widest = (2 * Math.max(...this.#scene.size)) / this.element.clientWidth;
     const wanted = (this.unit * distance(...before)) / Math.max(1, distance(...after));
     this.unit = Math.min(Math.max(wanted, LEAST_PHOTO_PX_PER_PX), widest);
+    this.#pinched = true;
     const drifted = this.#inPhoto(between(after));
     this.#middle = this.#middle.map((value, axis) => value + held[axis] - drifted[axis]);
     this.#draw();

@@ -13,8 +13,6 @@ export const dayOf = (time) =>
 
 export const messagesOf = (findings) => [...new Set(findings.map((finding) => finding.message))].join(" ");
 
-export const isAccepted = (entry) => !["illegal", "unresolved"].includes(entry.ruling.verdict);
-
 /** What the players can say about a spot: [yes, no]. */
 export const ANSWERS = {
   dot: ["That is a dot", "That is not a dot"],

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, Any
 
-from fastapi import Depends, Path, Query, Request, Response, UploadFile
+from fastapi import Depends, Header, Path, Query, Request, Response, UploadFile
 
 from sprouts_scan.export.formats import MEDIA_TYPES
+from sprouts_scan.photo import MAX_BYTES
 
 from ..pool import Pool
 from ..settings import Settings
@@ -31,6 +32,10 @@ async def _running(request: Request) -> Running:
 Service = Annotated[Running, Depends(_running)]
 Id = Annotated[str, Path(max_length=64)]
 Number = Annotated[int, Path(ge=1, description="Counted from 1.")]
+UploadKey = Annotated[
+    str | None,
+    Header(alias="Idempotency-Key", max_length=200, description="The same for every attempt at one upload."),
+]
 Limit = Annotated[int, Query(ge=1, le=200)]
 Offset = Annotated[int, Query(ge=0, le=10**9)]
 
@@ -62,6 +67,11 @@ def file_route(*media_types: str) -> dict[str, Any]:
 
 
 EXPORT_ROUTE = file_route(*MEDIA_TYPES.values())
+
+
+def bytes_of(upload: UploadFile) -> bytes:
+    """One byte over the limit is enough for the file to be refused."""
+    return upload.file.read(MAX_BYTES + 1)
 
 
 def name_of(upload: UploadFile) -> str:

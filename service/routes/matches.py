@@ -10,7 +10,7 @@ from ..matches import play
 from ..matches.model import Match, Outcome
 from ..shapes.replies import MatchList, MatchState, MatchSummary, PhotoRuling
 from ..shapes.requests import Answers, Change, Closing, NewMatch, Overruling, Undo
-from .common import Id, Limit, Offset, Running, Service, name_of
+from .common import Id, Limit, Offset, Running, Service, UploadKey, bytes_of, name_of
 
 router = APIRouter(prefix="/api/matches", tags=["matches"])
 
@@ -68,7 +68,7 @@ async def add_photo(
     match_id: Id,
     photo: UploadFile,
     revision: Annotated[int | None, Form()] = None,
-    idempotency_key: Annotated[str | None, Header(max_length=200)] = None,
+    key: UploadKey = None,
 ) -> PhotoRuling:
     """Rule on the next photo. The ruling is on disk before it is sent.
 
@@ -78,7 +78,7 @@ async def add_photo(
 
     def judge() -> PhotoRuling:
         match, entry, repeated = play.add_photo(
-            service.store, match_id, photo.file.read(), name_of(photo), key=idempotency_key, revision=revision
+            service.store, match_id, bytes_of(photo), name_of(photo), key=key, revision=revision
         )
         return PhotoRuling(ruling=entry.ruling, repeated=repeated, match=MatchState.of(match))
 

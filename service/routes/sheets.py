@@ -9,16 +9,33 @@ from sprouts_scan.export.formats import MEDIA_TYPES, export
 from ..attachments import stored_jpeg
 from ..shapes.replies import SheetList, SheetState, SheetSummary
 from ..sheets import PHOTO_ID, Sheet, game_of, keep_sheet
-from .common import EXPORT_ROUTE, Format, Id, Limit, Number, Offset, Service, download, file_route, unchanging
+from ..store import new_id
+from .common import (
+    EXPORT_ROUTE,
+    Format,
+    Id,
+    Limit,
+    Number,
+    Offset,
+    Service,
+    UploadKey,
+    download,
+    file_route,
+    unchanging,
+)
 from .stateless import ScanForm
 
 router = APIRouter(prefix="/api/sheets", tags=["sheets"])
 
 
 @router.post("", status_code=201)
-async def digitize_sheet(service: Service, form: Annotated[ScanForm, File()]) -> SheetState:
-    """Scan a photo and keep the result, so that its games can be exported."""
-    sheet = await service.pool.run(lambda: keep_sheet(service.store, *form.read()))
+async def digitize_sheet(
+    service: Service, form: Annotated[ScanForm, File()], key: UploadKey = None
+) -> SheetState:
+    """Scan a photo and keep the result, so that its games can be exported. A repeated upload is kept once."""
+    sheet = await service.pool.run_in_turn(
+        key or new_id(), lambda: keep_sheet(service.store, *form.read(), key)
+    )
     return SheetState.model_validate(dict(sheet))
 
 

@@ -17,7 +17,7 @@ from sprouts_scan.seeing.look import Box
 from ..shapes import contract
 from ..shapes.replies import Health
 from ..shapes.requests import MAX_STARTING_DOTS
-from .common import Service, download, file_route, name_of
+from .common import Service, bytes_of, download, file_route, name_of
 
 # Three for each move of the longest game: the move, a foul and a retake.
 MAX_SEQUENCE_PHOTOS = 9 * MAX_STARTING_DOTS
@@ -44,7 +44,7 @@ class ScanForm(ReadingOptions):
     photo: UploadFile
 
     def read(self) -> tuple[Photo, Scan]:
-        photo = Photo.from_bytes(self.photo.file.read(), name_of(self.photo))
+        photo = Photo.from_bytes(bytes_of(self.photo), name_of(self.photo))
         return photo, scan(photo, starting_dots=self.starting_dots, misere=self.misere, crop=self.box)
 
 
@@ -71,7 +71,7 @@ async def referee_photos(service: Service, form: Annotated[RefereeForm, File()])
 
     def judge(upload: UploadFile) -> None:
         try:
-            photo = Photo.from_bytes(upload.file.read(), name_of(upload))
+            photo = Photo.from_bytes(bytes_of(upload), name_of(upload))
         except InputError as error:
             # A bad file is only a ruling where later photos can still settle the game.
             if upload is form.photos[-1]:

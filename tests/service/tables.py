@@ -1,0 +1,52 @@
+"""A match as a program plays it, over HTTP."""
+
+from tests.service import game
+
+
+def upload(sheet, field="photo", name="photo.jpg"):
+    return field, (name, sheet if isinstance(sheet, bytes) else game.photo(sheet))
+
+
+def refusal(response):
+    """The status and code of an answer, which must be the contract's error object."""
+    body = response.json()
+    assert body["format"] == 1 and body["error"]["message"], body
+    return response.status_code, body["error"]["code"]
+
+
+def ok(response):
+    assert response.is_success, response.text
+    return response.json()
+
+
+class Table:
+    def __init__(self, client, *sheets, **options):
+        self.client = client
+        self.id = ok(client.post("/api/matches", json={"starting_dots": 2} | options))["id"]
+        self.path = f"/api/matches/{self.id}"
+        self.play(*sheets)
+
+    def get(self, what="", **params):
+        return self.client.get(self.path + (what and f"/{what}"), params=params)
+
+    def post(self, action, **fields):
+        return self.client.post(f"{self.path}/{action}", json=fields)
+
+    def send(self, sheet, key=None, **fields):
+        headers = {"Idempotency-Key": key} if key else {}
+        return self.client.post(f"{self.path}/photos", files=[upload(sheet)], data=fields, headers=headers)
+
+    def play(self, *sheets):
+        return [ok(self.send(sheet))["ruling"]["verdict"] for sheet in sheets]
+
+    @property
+    def state(self):
+        return ok(self.get())
+
+    @property
+    def round(self):
+        return self.state["rounds"][-1]
+
+    @property
+    def record(self):
+        return [(entry["ruling"]["verdict"], entry["fate"]) for entry in self.round["timeline"]]

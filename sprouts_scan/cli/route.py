@@ -10,11 +10,13 @@ from typing import Annotated
 import typer
 
 from sprouts_scan.cli import options
-from sprouts_scan.cli.exports import check_target
+from sprouts_scan.cli.exports import check_target, identities
 from sprouts_scan.cli.output import Status, print_json, say, status_of
 from sprouts_scan.errors import InputError
 from sprouts_scan.export.saving import check_replaceable
 from sprouts_scan.files import write_atomically
+
+PICTURE_SUFFIXES = (".jpg", ".jpeg")
 
 
 def route(
@@ -53,7 +55,7 @@ def route(
     if points and start is not None:
         raise InputError("bad_option", "Give either the dots FROM and TO or a curve to --check, not both.")
     if picture:
-        check_target(picture, (".jpg", ".jpeg"), [source, *([photo] if photo else [])])
+        check_target(picture, PICTURE_SUFFIXES, identities([source]))
         if not overwrite:
             check_replaceable(picture)
     subject = open_subject(source, number=game, starting_dots=starting_dots, crop=options.parse_crop(crop))
@@ -73,6 +75,7 @@ def route(
 
     if picture:
         backdrop = subject.checked(Photo.open(photo)) if photo else subject.photo()
+        check_target(picture, PICTURE_SUFFIXES, identities([Path(backdrop.name)]))
         write_atomically(picture, disputes.draw_answer(backdrop, subject.drawing, answer))
     if as_json:
         position = subject.drawing and subject.drawing.to_json()

@@ -20,6 +20,9 @@ MAX_MOVE_SHARE = 0.3
 # Room shrinks to nothing at a dot. Points lie no closer than this share of the ample distance.
 MIN_SPACING_SHARE = 0.004
 MAX_POINTS = 1500
+# Smoothing shortens the curve. Near ink it must be weak enough for the push to hold it off.
+SIGMA_POINTS = 1.1
+OPEN_SIGMA_POINTS = 5.0
 
 
 def eased(path: Points, room_at: Room, ample: float) -> Points:
@@ -27,11 +30,13 @@ def eased(path: Points, room_at: Room, ample: float) -> Points:
     for number in range(ROUNDS):
         if number % RESPACE_EVERY == 0:
             path = _respaced(path, room_at, ample)
-        room = np.clip(room_at(path), 1e-9, ample)
+        free = room_at(path)
+        room, in_open = np.clip(free, 1e-9, ample), np.clip(free / ample - 1, 0, 1)
         sideways = normals(path) * room[:, None]
         left, right = room_at(np.vstack([path + sideways / 2, path - sideways / 2])).reshape(2, -1)
         push = PUSH_SHARE * (left - right) / room * (1 - (room / ample) ** 2)
-        path = _moved(path, smooth(path + push[:, None] * sideways, 1.1), room)
+        pull = in_open[:, None] * (smooth(path, OPEN_SIGMA_POINTS) - path)
+        path = _moved(path, smooth(path + pull + push[:, None] * sideways, SIGMA_POINTS), room)
     for _ in range(2):
         path = _corners_cut(path)
     return path

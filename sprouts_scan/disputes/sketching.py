@@ -94,9 +94,10 @@ class Proposal:
         passed = []
         for dot, place in enumerate(self.paper.places):
             gaps = distances(self.path, place)
-            for owner, steps in self._hubs[:2]:
+            # Leaving a dot and arriving at it is not passing through it, however long that takes.
+            for owner, end in ((self.start, 0), (self.end, len(gaps) - 1)):
                 if owner == dot:
-                    gaps[steps] = np.inf
+                    gaps[slice(*_run_round(gaps < self.paper.radii[dot], end))] = np.inf
             step = int(gaps.argmin())
             if gaps[step] < self.paper.radii[dot] and 0 < step < len(gaps) - 2:
                 passed.append((step, dot))

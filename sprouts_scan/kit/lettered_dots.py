@@ -18,20 +18,26 @@ PX_PER_MM = 5
 # A printed dot correlates with its pattern at least this well; at the rim of a search it loses this much.
 MIN_LIKENESS = 0.6
 FAR_PENALTY = 0.1
-# As shares of the paper's brightness: toner is darker than the first, and a letter stands out by the second.
-TONER_SHARE = 0.5
-LETTER_SHARE = 0.15
+# As shares of the paper's brightness: toner is this dark and this even, unlike a scribble, and a letter
+# stands out from it by this much.
+TONER_SHARE = 0.45
+TONER_SPREAD_SHARE = 0.12
+LETTER_SHARE = 0.25
 # Smaller dots than this show no letter.
 MIN_RADIUS_PX = 5.0
+# Known by letters alone, every dot must have just the size and shape that the layout gives it.
+MIN_DISC_LIKENESS = 0.72
 # Every dot's middle must correlate this well with its own letter, upright as the layout has it.
-MIN_LETTER_LIKENESS = 0.65
+MIN_LETTER_LIKENESS = 0.7
+# A wrong letter or a scribble can reach that by chance, but not this on average.
+MIN_MEAN_LIKENESS = 0.82
 MAX_CANDIDATES = 24
 
 _RADIUS_PX = DOT_RADIUS_MM * PX_PER_MM
 _HALF_PX = round(1.5 * _RADIUS_PX)
 _RADII = np.hypot(*np.mgrid[-_HALF_PX : _HALF_PX + 1, -_HALF_PX : _HALF_PX + 1]) / _RADIUS_PX
 # In radii: the black rim, the letter, and the paper outside.
-_BANDS = ((0.62, 0.8), (0.0, 0.55), (1.25, 1.5))
+_BANDS = [(low <= _RADII) & (high > _RADII) for low, high in ((0.62, 0.8), (0.0, 0.55), (1.25, 1.5))]
 # A black disc on white, grey in the middle where its letter is.
 _PATTERN = np.interp(_RADII, [0.35, 0.65, 0.9, 1.1], [130, 0, 0, 255]).astype(np.uint8)
 
@@ -63,7 +69,7 @@ def sheet_by_letters(
         for turn in range(count):
             dots = np.roll(ring, turn, axis=0)[np.argsort(letters)]
             fit = _rough_fit(layout.dots, dots)
-            if all(_shows_letter(grey, fit, place, index) for index, place in enumerate(dots)):
+            if _shows_letters(grey, fit, dots):
                 return layout, fit, dots
     return None
 
@@ -82,13 +88,12 @@ def _lettered(grey: Grey, place: Vector, radius_px: float) -> tuple[float, Vecto
     if middle is None:
         return None
     patch = _patch(grey, fit, middle / fit[0, 0], _HALF_PX)
-    rim, inside, paper = (np.sort(patch[(low <= _RADII) & (high > _RADII)]) for low, high in _BANDS)
-    shares = np.array([rim[3 * len(rim) // 4], inside[-len(inside) // 8]]) / max(1, paper[len(paper) // 2])
-    return (
-        (shares[1] - shares[0], middle)
-        if shares[0] < TONER_SHARE and np.diff(shares) > LETTER_SHARE
-        else None
-    )
+    rim, inside, outside = (np.sort(patch[band]) for band in _BANDS)
+    paper = max(1.0, outside[len(outside) // 2])
+    darker, lighter, letter = rim[len(rim) // 4], rim[3 * len(rim) // 4], inside[-len(inside) // 8]
+    is_toner = lighter < TONER_SHARE * paper and lighter - darker < TONER_SPREAD_SHARE * paper
+    standing_out = (float(letter) - lighter) / paper
+    return (standing_out, middle) if is_toner and standing_out > LETTER_SHARE else None
 
 
 def _clockwise(places: Points) -> NDArray[np.intp]:
@@ -110,19 +115,17 @@ def affine_fit(on_page: Points, in_picture: Points) -> Homography:
     return np.vstack([rows, [0, 0, 1]])
 
 
-def _shows_letter(grey: Grey, fit: Homography, place: Vector, index: int) -> bool:
-    here = fit.copy()
-    here[:2, 2] = place
-    patch = _patch(grey, here, np.zeros(2), _HALF_PX + 1)
-    glyph, is_disc = (
-        _glyph(index),
-        cv2.matchTemplate(patch, _PATTERN, cv2.TM_CCOEFF_NORMED).max() > MIN_LIKENESS,
-    )
-    margin = _HALF_PX - len(glyph) // 2 - 1
-    middle = patch[margin:-margin, margin:-margin]
-    return bool(
-        is_disc and cv2.matchTemplate(middle, glyph, cv2.TM_CCOEFF_NORMED).max() > MIN_LETTER_LIKENESS
-    )
+def _shows_letters(grey: Grey, fit: Homography, dots: Points) -> bool:
+    scores = []
+    for index, place in enumerate(dots):
+        here, glyph = fit.copy(), _glyph(index)
+        here[:2, 2] = place
+        disc, middle = (_patch(grey, here, np.zeros(2), half) for half in (_HALF_PX + 1, len(glyph) // 2 + 2))
+        scores.append(cv2.matchTemplate(middle, glyph, cv2.TM_CCOEFF_NORMED).max())
+        is_disc = cv2.matchTemplate(disc, _PATTERN, cv2.TM_CCOEFF_NORMED).max() > MIN_DISC_LIKENESS
+        if not is_disc or scores[-1] < MIN_LETTER_LIKENESS:
+            return False
+    return bool(np.mean(scores) > MIN_MEAN_LIKENESS)
 
 
 @cache

@@ -7,6 +7,7 @@ from http import HTTPStatus
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.routing import compile_path
 
 from sprouts_scan.errors import InputError
 
@@ -39,8 +40,14 @@ def report_errors(app: FastAPI) -> None:
         app.add_exception_handler(kind, _report)
 
 
-async def _report(_: Request, error: Exception) -> Response:
-    return _as_refusal(error).response()
+async def _report(request: Request, error: Exception) -> Response:
+    response = _as_refusal(error).response()
+    if response.status_code == HTTPStatus.METHOD_NOT_ALLOWED:
+        # The router names only the methods of the first route with this path.
+        for template, operations in request.app.openapi()["paths"].items():
+            if compile_path(template)[0].match(request.scope["path"]):
+                response.headers["Allow"] = ", ".join(operations).upper()
+    return response
 
 
 def _as_refusal(error: Exception) -> Refusal:

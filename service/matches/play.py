@@ -3,18 +3,21 @@
 from collections.abc import Callable
 from hashlib import sha256
 
+import numpy as np
+
 from sprouts_scan.drawing import Answer
-from sprouts_scan.errors import InputError
 from sprouts_scan.judging.findings import Reason
 from sprouts_scan.judging.overruling import TracedMove
 from sprouts_scan.judging.referee import Referee
 from sprouts_scan.photo import Photo
+from sprouts_scan.polyline import Place, as_place
 from sprouts_scan.ruling import Finding, Ruling, Verdict
 from sprouts_scan.sentences import counted
 
 from ..attachments import photo_attachment, reopened, ruling_attachment, stored_jpeg, stored_ruling
 from ..errors import Refusal
-from ..shapes.requests import Answers, Overruling
+from ..shapes import contract
+from ..shapes.requests import Answers, Overruling, SpotAnswer
 from ..store import Store, new_id, stale
 from .model import Entry, Fate, Match, Round, Upload
 
@@ -51,7 +54,7 @@ def answer(store: Store, match_id: str, request: Answers) -> Match:
     """Judges the last photo again, bound by these answers and by those already given about it."""
 
     def judge_again(referee: Referee, photo: Photo, wrong: Entry) -> None:
-        given = [*wrong.ruling.answers, *request.answers]
+        given: list[contract.Answer | SpotAnswer] = [*wrong.ruling.answers, *request.answers]
         referee.judge(photo, answers=[Answer(one.question, one.x, one.y, one.yes) for one in given])
 
     return _correct(store, load_match(store, match_id, request.revision), judge_again)
@@ -63,11 +66,18 @@ def overrule(store: Store, match_id: str, request: Overruling) -> Match:
 
     def take_their_word(referee: Referee, photo: Photo, _: Entry) -> None:
         if referee.drawing and request.dots:
-            raise InputError("bad_field", "The round has its starting dots already. Trace the move instead.")
+            raise Refusal(
+                409, "round_begun", "The round has its starting dots already. Trace the move instead."
+            )
         if not referee.drawing and (request.moves or len(request.dots) != match.starting_dots):
-            raise InputError("bad_field", f"Mark the round's {counted(match.starting_dots, 'starting dot')}.")
-        moves = [TracedMove(move.path, move.new_dot) for move in request.moves]
-        referee.overrule(photo, moves, dots=request.dots)
+            raise Refusal(
+                409, "no_position", f"First mark the {counted(match.starting_dots, 'starting dot')}."
+            )
+        moves = [
+            TracedMove([_on(photo, place) for place in move.path], move.new_dot and _on(photo, move.new_dot))
+            for move in request.moves
+        ]
+        referee.overrule(photo, moves, dots=[_on(photo, place) for place in request.dots])
 
     return _correct(store, match, take_their_word)
 
@@ -87,6 +97,11 @@ def _correct(store: Store, match: Match, rule: Callable[[Referee, Photo, Entry],
     entry.corrects = wrong.id
     store.save(match, ruling_attachment(entry.id, referee.rulings[-1]))
     return match
+
+
+def _on(photo: Photo, place: Place) -> Place:
+    """A finger may slip off the photo, and out there the flat view of the sheet grows without bound."""
+    return as_place(np.clip(place, 0, photo.size))
 
 
 def _require_revision(match: Match, revision: int | None) -> None:

@@ -15,7 +15,11 @@ function offline() {
 }
 
 /** XMLHttpRequest, because fetch cannot report an upload's progress. */
-export function request(method, path, { body, headers = {}, type = "json", signal, onProgress, timeoutMs } = {}) {
+export function request(
+  method,
+  path,
+  { body, headers = {}, type = "json", signal, onProgress, timeoutMs } = {},
+) {
   return new Promise((resolve, reject) => {
     const xhr = new XMLHttpRequest();
     const abort = () => xhr.abort();

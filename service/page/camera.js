@@ -33,7 +33,12 @@ export class Camera {
 
   buttons(label) {
     if (this.status) {
-      return row(button("Discard this photo", () => this.#discard(), { kind: "quiet tall", disabled: !this.status.stuck }));
+      return row(
+        button("Discard this photo", () => this.#discard(), {
+          kind: "quiet tall",
+          disabled: !this.status.stuck,
+        }),
+      );
     }
     const [camera, gallery] = this.inputs;
     return row(
@@ -96,7 +101,11 @@ export class Camera {
     if (["offline", "busy", "key_needed", "store_failed"].includes(error.code)) {
       const text = "The photo is safe on this phone and will be sent as soon as possible.";
       const note = error.code === "busy" ? null : error.message;
-      this.#report(error.code === "busy" ? "The referee is busy" : "Waiting to send", { text, note, stuck: true });
+      this.#report(error.code === "busy" ? "The referee is busy" : "Waiting to send", {
+        text,
+        note,
+        stuck: true,
+      });
       await pause(error.retryAfterS * 1000 || RETRY_MS, signal);
       return true;
     }

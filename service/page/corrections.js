@@ -9,10 +9,19 @@ import { ANSWERS, counted } from "./words.js";
 
 const MARK_RADIUS_PX = 9;
 // The answer that would clear each foul, had it been misread. A missing dot needs a place as well.
-const CLEARED_BY = { crossing: false, overlap: false, extra_dot: false, dot_on_old_line: false, loose_end: true };
+const CLEARED_BY = {
+  crossing: false,
+  overlap: false,
+  extra_dot: false,
+  dot_on_old_line: false,
+  loose_end: true,
+};
 
 function answerChoice(table, { question, x, y }, yes) {
-  return { label: ANSWERS[question][yes ? 0 : 1], run: table.later("answers", { answers: [{ question, x, y, yes }] }) };
+  return {
+    label: ANSWERS[question][yes ? 0 : 1],
+    run: table.later("answers", { answers: [{ question, x, y, yes }] }),
+  };
 }
 
 /** Yes and no to the first doubt, which is the one that the photo is zoomed to. */
@@ -28,17 +37,30 @@ export function offerCorrections(table) {
   const use = (Kind) => () => table.use(new Kind(table, table.last));
   const underWay = table.standing.slice(0, -1).some((earlier) => earlier.ruling.verdict === "start");
   const foul = placed(entry.ruling.violations).find(({ code, question }) => question && code in CLEARED_BY);
-  return choose("What is really on the paper?", "If you both agree, your word counts. The record will show it.", [
-    foul && { ...answerChoice(table, foul, CLEARED_BY[foul.code]), detail: "In the red ring" },
-    underWay && { label: "Trace the move", detail: "Show the referee what was drawn", run: use(TraceCorrection) },
-    !underWay && { label: "Mark the starting dots", detail: "Tap each one on the photo", run: use(StartCorrection) },
-    { label: "A dot was misread", detail: "Tap the place on the photo", run: use(DotCorrection) },
-    underWay && entry.ruling.verdict !== "no_change" && {
-      label: "Nothing has changed",
-      detail: "Any new marks are not part of the game",
-      run: table.later("overrule"),
-    },
-  ]);
+  return choose(
+    "What is really on the paper?",
+    "If you both agree, your word counts. The record will show it.",
+    [
+      foul && { ...answerChoice(table, foul, CLEARED_BY[foul.code]), detail: "In the red ring" },
+      underWay && {
+        label: "Trace the move",
+        detail: "Show the referee what was drawn",
+        run: use(TraceCorrection),
+      },
+      !underWay && {
+        label: "Mark the starting dots",
+        detail: "Tap each one on the photo",
+        run: use(StartCorrection),
+      },
+      { label: "A dot was misread", detail: "Tap the place on the photo", run: use(DotCorrection) },
+      underWay &&
+        entry.ruling.verdict !== "no_change" && {
+          label: "Nothing has changed",
+          detail: "Any new marks are not part of the game",
+          run: table.later("overrule"),
+        },
+    ],
+  );
 }
 
 class Correction extends Tool {
@@ -58,7 +80,12 @@ class Correction extends Tool {
 }
 
 class TraceCorrection extends Correction {
-  card = { tone: "plain", symbol: "pencil", title: "Trace the move", text: "Follow it with a finger from dot to dot, then tap its new dot." };
+  card = {
+    tone: "plain",
+    symbol: "pencil",
+    title: "Trace the move",
+    text: "Follow it with a finger from dot to dot, then tap its new dot.",
+  };
   earlier = [];
   move = null;
 
@@ -72,7 +99,9 @@ class TraceCorrection extends Correction {
 
   /** Only dots from before this photo can be the end of its move. */
   get dots() {
-    const before = this.table.standing.slice(0, -1).findLast((entry) => ["start", "legal"].includes(entry.ruling.verdict));
+    const before = this.table.standing
+      .slice(0, -1)
+      .findLast((entry) => ["start", "legal"].includes(entry.ruling.verdict));
     return super.dots.slice(0, before.ruling.position.dots.length);
   }
 
@@ -87,7 +116,10 @@ class TraceCorrection extends Correction {
   }
 
   marks(unit) {
-    return this.moves.map(({ path, new_dot }) => [route(path, "trace"), new_dot && disc(new_dot, MARK_RADIUS_PX * unit, "marked")]);
+    return this.moves.map(({ path, new_dot }) => [
+      route(path, "trace"),
+      new_dot && disc(new_dot, MARK_RADIUS_PX * unit, "marked"),
+    ]);
   }
 
   buttons() {
@@ -107,7 +139,12 @@ class TraceCorrection extends Correction {
 
 class StartCorrection extends Correction {
   wanted = this.table.match.starting_dots;
-  card = { tone: "plain", symbol: "pencil", title: `Tap the ${counted(this.wanted, "dot")}`, text: "Tap a mark again to remove it." };
+  card = {
+    tone: "plain",
+    symbol: "pencil",
+    title: `Tap the ${counted(this.wanted, "dot")}`,
+    text: "Tap a mark again to remove it.",
+  };
   places = [];
   /** The reading may have missed a dot, far from the others. */
   wholePhoto = true;
@@ -117,7 +154,9 @@ class StartCorrection extends Correction {
   }
 
   onTap(place) {
-    const others = this.places.filter((marked) => distance(marked, place) > (FINGER_PX / 2) * this.table.viewer.unit);
+    const others = this.places.filter(
+      (marked) => distance(marked, place) > (FINGER_PX / 2) * this.table.viewer.unit,
+    );
     this.places = others.length < this.places.length ? others : [...others, place].slice(-this.wanted);
     this.table.render();
   }
@@ -127,12 +166,19 @@ class StartCorrection extends Correction {
   }
 
   buttons() {
-    return this.confirmation("Accept", this.places.length === this.wanted, () => this.submit("overrule", { dots: this.places }));
+    return this.confirmation("Accept", this.places.length === this.wanted, () =>
+      this.submit("overrule", { dots: this.places }),
+    );
   }
 }
 
 class DotCorrection extends Correction {
-  card = { tone: "plain", symbol: "pencil", title: "Tap the place", text: "Tap a dot that was missed, or a mark that was taken for a dot." };
+  card = {
+    tone: "plain",
+    symbol: "pencil",
+    title: "Tap the place",
+    text: "Tap a dot that was missed, or a mark that was taken for a dot.",
+  };
   answer = null;
 
   onTap(place) {

@@ -12,7 +12,12 @@ export function choose(title, content, choices = [], dismissLabel = "Cancel") {
         picked = choice;
         dialog.close();
       };
-      return h("button", { class: `choice ${choice.kind ?? ""}`, onclick }, choice.label, choice.detail && h("small", {}, choice.detail));
+      return h(
+        "button",
+        { class: `choice ${choice.kind ?? ""}`, onclick },
+        choice.label,
+        choice.detail && h("small", {}, choice.detail),
+      );
     };
     const onclose = () => {
       dialog.remove();

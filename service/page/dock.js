@@ -18,18 +18,28 @@ export function dockButtons(table, stop) {
   }
   if (round.outcome) {
     const next = () => attempt(() => table.change("rounds"));
-    return [afterRoundButtons(table, round), row(button(`Start round ${round.number + 1}`, next, { kind: "primary tall" }))];
+    return [
+      afterRoundButtons(table, round),
+      row(button(`Start round ${round.number + 1}`, next, { kind: "primary tall" })),
+    ];
   }
   if (!last) return camera.buttons("Take photo");
   const correct = (style) => button("Correct the referee", () => offerCorrections(table), style);
   if (last.ruling.verdict === "unresolved") {
-    const others = row(correct({ kind: "minor" }), button("Leave unresolved", () => offerUnresolved(table), { kind: "minor" }));
+    const others = row(
+      correct({ kind: "minor" }),
+      button("Leave unresolved", () => offerUnresolved(table), { kind: "minor" }),
+    );
     return [doubtButtons(table), others, camera.buttons("Retake photo")];
   }
-  const ask = (label, symbol, Kind) => button(label, () => table.use(new Kind(table, table.accepted)), { symbol, kind: "stacked" });
+  const ask = (label, symbol, Kind) =>
+    button(label, () => table.use(new Kind(table, table.accepted)), { symbol, kind: "stacked" });
   const fouled = last.ruling.verdict === "illegal";
   const offers = row(
-    table.accepted && [ask("Join two dots?", "join", JoinQuestion), ask("Try a curve", "pencil", CurveQuestion)],
+    table.accepted && [
+      ask("Join two dots?", "join", JoinQuestion),
+      ask("Try a curve", "pencil", CurveQuestion),
+    ],
     fouled ? correct({ symbol: "flag", kind: "stacked" }) : ask("Any move left?", "search", AnyMoveQuestion),
     table.accepted && match.hints && ask("Hint", "hint", HintQuestion),
   );

@@ -41,16 +41,26 @@ export function put(element, ...children) {
   return element;
 }
 
-export const h = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+export const h = (tag, attributes = {}, ...children) =>
+  fill(document.createElement(tag), attributes, children);
 
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 export const icon = (name) =>
-  svg("svg", { class: `icon icon-${name}`, viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+  svg(
+    "svg",
+    { class: `icon icon-${name}`, viewBox: "0 0 24 24", "aria-hidden": "true" },
+    svg("path", { d: ICONS[name] }),
+  );
 
 export const button = (label, onclick, { symbol, kind, disabled } = {}) =>
-  h("button", { type: "button", class: kind, onclick, disabled }, symbol && icon(symbol), h("span", {}, label));
+  h(
+    "button",
+    { type: "button", class: kind, onclick, disabled },
+    symbol && icon(symbol),
+    h("span", {}, label),
+  );
 
 export const row = (...buttons) => h("div", { class: "row" }, buttons);
 

@@ -13,7 +13,12 @@ export async function showHome(root) {
   root.className = "home";
   put(
     root,
-    h("header", {}, h("img", { src: "/page/logo.svg", alt: "", width: 52, height: 52 }), h("div", {}, h("h1", {}, "Sprouts referee"), h("p", {}, "One photo after each move."))),
+    h(
+      "header",
+      {},
+      h("img", { src: "/page/logo.svg", alt: "", width: 52, height: 52 }),
+      h("div", {}, h("h1", {}, "Sprouts referee"), h("p", {}, "One photo after each move.")),
+    ),
     newMatchForm(),
     row(
       h("a", { class: "button stacked", href: "#/digitize" }, icon("camera"), "Digitize a sheet"),
@@ -22,21 +27,37 @@ export async function showHome(root) {
     matches,
     sheets,
   );
-  await Promise.all([list(matches, "Past matches", "matches", matchLink), list(sheets, "Digitized sheets", "sheets", sheetLink)]);
+  await Promise.all([
+    list(matches, "Past matches", "matches", matchLink),
+    list(sheets, "Digitized sheets", "sheets", sheetLink),
+  ]);
 }
 
 function newMatchForm() {
-  const names = [0, 1].map((seat) => h("input", { maxlength: 40, placeholder: `Player ${seat + 1}`, autocomplete: "off", autocapitalize: "words" }));
+  const names = [0, 1].map((seat) =>
+    h("input", {
+      maxlength: 40,
+      placeholder: `Player ${seat + 1}`,
+      autocomplete: "off",
+      autocapitalize: "words",
+    }),
+  );
   const [misere, hints] = [h("input", { type: "checkbox" }), h("input", { type: "checkbox" })];
   const dots = dotCounter();
   const start = h("button", { class: "primary tall" }, "Start the match");
-  const option = (box, label, detail) => h("label", { class: "option" }, box, h("span", {}, label, h("small", {}, detail)));
+  const option = (box, label, detail) =>
+    h("label", { class: "option" }, box, h("span", {}, label, h("small", {}, detail)));
   const onsubmit = async (event) => {
     event.preventDefault();
     start.disabled = true;
     await attempt(async () => {
       const players = names.map((input) => input.value.trim() || input.placeholder);
-      const match = await post("matches", { players, starting_dots: dots.count, misere: misere.checked, hints: hints.checked });
+      const match = await post("matches", {
+        players,
+        starting_dots: dots.count,
+        misere: misere.checked,
+        hints: hints.checked,
+      });
       location.hash = `#/match/${match.id}`;
     });
     start.disabled = false;
@@ -44,7 +65,11 @@ function newMatchForm() {
   return h(
     "form",
     { onsubmit },
-    row(["First player", "Second player"].map((label, seat) => h("label", { class: `name seat-${seat}` }, label, names[seat]))),
+    row(
+      ["First player", "Second player"].map((label, seat) =>
+        h("label", { class: `name seat-${seat}` }, label, names[seat]),
+      ),
+    ),
     dots.element,
     option(misere, "Misère", "The last move loses"),
     option(hints, "Hints", "Winning moves may be asked for"),
@@ -56,18 +81,37 @@ function dotCounter() {
   const output = h("output", {}, "3");
   const counter = { count: 3 };
   const step = (sign, label, change) => {
-    const onclick = () => (output.value = counter.count = Math.min(Math.max(counter.count + change, 1), MAX_STARTING_DOTS));
+    const onclick = () =>
+      (output.value = counter.count = Math.min(Math.max(counter.count + change, 1), MAX_STARTING_DOTS));
     return h("button", { type: "button", "aria-label": label, onclick }, sign);
   };
-  counter.element = h("div", { class: "counter" }, h("span", {}, "Starting dots"), step("−", "Fewer dots", -1), output, step("+", "More dots", 1));
+  counter.element = h(
+    "div",
+    { class: "counter" },
+    h("span", {}, "Starting dots"),
+    step("−", "Fewer dots", -1),
+    output,
+    step("+", "More dots", 1),
+  );
   return counter;
 }
 
 function offerKit() {
   const dots = dotCounter();
-  const paper = (name, label) => ({ label, run: () => download(`kit.pdf?starting_dots=${dots.count}&paper=${name}`, "sprouts-kit.pdf") });
-  const text = h("p", {}, "A game sheet, a degree record and the rules. Print at 100% scale. Plain paper works too.");
-  return choose("Print the kit", [text, dots.element], [paper("a4", "A4 paper"), paper("letter", "Letter paper")]);
+  const paper = (name, label) => ({
+    label,
+    run: () => download(`kit.pdf?starting_dots=${dots.count}&paper=${name}`, "sprouts-kit.pdf"),
+  });
+  const text = h(
+    "p",
+    {},
+    "A game sheet, a degree record and the rules. Print at 100% scale. Plain paper works too.",
+  );
+  return choose(
+    "Print the kit",
+    [text, dots.element],
+    [paper("a4", "A4 paper"), paper("letter", "Letter paper")],
+  );
 }
 
 async function list(section, title, kind, linkTo, offset = 0) {
@@ -83,7 +127,8 @@ async function list(section, title, kind, linkTo, offset = 0) {
   if (items.length > PAGE_SIZE) section.append(button("Show older ones", more, { kind: "quiet" }));
 }
 
-const pastLink = (href, title, detail) => h("a", { href }, h("span", {}, h("b", {}, title), h("small", {}, detail)), icon("forward"));
+const pastLink = (href, title, detail) =>
+  h("a", { href }, h("span", {}, h("b", {}, title), h("small", {}, detail)), icon("forward"));
 
 function matchLink({ id, players, score, round, starting_dots, misere, updated }) {
   const title = [h("bdi", {}, players[0]), ` ${score[0]} – ${score[1]} `, h("bdi", {}, players[1])];
@@ -91,4 +136,5 @@ function matchLink({ id, players, score, round, starting_dots, misere, updated }
   return pastLink(`#/match/${id}`, title, details.filter(Boolean).join(" · "));
 }
 
-const sheetLink = ({ id, games, created }) => pastLink(`#/sheet/${id}`, counted(games, "game"), dayOf(created));
+const sheetLink = ({ id, games, created }) =>
+  pastLink(`#/sheet/${id}`, counted(games, "game"), dayOf(created));

@@ -33,7 +33,9 @@ export function shade({ outline, holes }, side) {
 export function dotTags(dots, lines, unit, { kindOf = () => "", findings = [] } = {}) {
   const taken = [...dots.map(placeOf), ...lines.flatMap((line) => evenly(line, 8 * unit))];
   return dots.map((dot) => {
-    const disputed = placed(findings).some((finding) => distance(placeOf(finding), placeOf(dot)) < FINDING_RADIUS_PX * unit);
+    const disputed = placed(findings).some(
+      (finding) => distance(placeOf(finding), placeOf(dot)) < FINDING_RADIUS_PX * unit,
+    );
     const reach = (TAG_REACH_PX + (disputed ? FINDING_RADIUS_PX : 0)) * unit;
     const near = taken.filter((place) => distance(place, placeOf(dot)) < 2 * reach);
     const room = (offer) => Math.round(Math.min(...near.map((place) => distance(place, offer))) / unit);
@@ -42,7 +44,13 @@ export function dotTags(dots, lines, unit, { kindOf = () => "", findings = [] } 
       dot.y + reach * Math.sin(angle),
     ]);
     const [x, y] = offers.reduce((best, offer) => (room(offer) > room(best) ? offer : best));
-    taken.push([x, y], ...[-1, 1].flatMap((side) => [[x + side * 9 * unit, y], [x, y + side * 9 * unit]]));
+    taken.push(
+      [x, y],
+      ...[-1, 1].flatMap((side) => [
+        [x + side * 9 * unit, y],
+        [x, y + side * 9 * unit],
+      ]),
+    );
     return svg(
       "g",
       { class: `dot ${dot.degree >= 3 ? "full" : ""} ${kindOf(dot) || ""}`, "data-dot": dot.label },
@@ -63,5 +71,9 @@ export function viewsOf(size, places, findings = []) {
   const game = places.length > 0 && boxAround(places, 0.2, 0.25 * Math.max(...size));
   const [spot] = placed(findings);
   const closeUp = spot && squareAround(placeOf(spot), CLOSE_UP_SHARE * Math.max(...(game || whole).slice(2)));
-  return [["Close-up", closeUp], ["Whole game", game], ["Whole photo", whole]].filter(([, box]) => box);
+  return [
+    ["Close-up", closeUp],
+    ["Whole game", game],
+    ["Whole photo", whole],
+  ].filter(([, box]) => box);
 }

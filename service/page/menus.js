@@ -10,7 +10,11 @@ export function offerMenu(table) {
   const { match, round, last } = table;
   const playing = !round.outcome;
   return choose(`Round ${round.number}${match.misere ? ", misère" : ""}`, null, [
-    last && (playing || round.outcome === "won") && { label: "Correct the referee", run: () => offerCorrections(table) },
+    last &&
+      (playing || round.outcome === "won") && {
+        label: "Correct the referee",
+        run: () => offerCorrections(table),
+      },
     playing && { label: "Resign", run: () => offerResigning(table) },
     playing && { label: "Record the round as unresolved", run: () => offerUnresolved(table) },
     { label: "Add a second phone", run: () => invite(table) },
@@ -25,23 +29,35 @@ export const downloadRound = (table, { number }) =>
 
 export function offerUndo(table) {
   const { match, round, last } = table;
-  const undo = (label, misread = false) => [{ label, kind: misread ? "" : "primary", run: table.later("undo", { misread }) }];
-  if (round.outcome && round.outcome !== "won") return choose("Reopen the round?", "Play goes on where it stopped.", undo("Reopen it"));
+  const undo = (label, misread = false) => [
+    { label, kind: misread ? "" : "primary", run: table.later("undo", { misread }) },
+  ];
+  if (round.outcome && round.outcome !== "won")
+    return choose("Reopen the round?", "Play goes on where it stopped.", undo("Reopen it"));
   if (round.last_move_is_final) {
-    const text = "The next move was begun, so this one stands. If you both agree that the referee misread it, the photo can still be removed.";
+    const text =
+      "The next move was begun, so this one stands. If you both agree that the referee misread it, the photo can still be removed.";
     return choose("Too late to take back", text, undo("It was misread: remove it", true));
   }
-  if (last.corrects) return choose("Undo the correction?", "The earlier reading will count again.", undo("Undo it"));
+  if (last.corrects)
+    return choose("Undo the correction?", "The earlier reading will count again.", undo("Undo it"));
   const { moves } = last.ruling;
-  if (moves.length === 0) return choose("Remove the last photo?", "The game stays as it was before it.", undo("Remove it"));
+  if (moves.length === 0)
+    return choose("Remove the last photo?", "The game stays as it was before it.", undo("Remove it"));
   const text = `Rub out ${moves.length > 1 ? "the curves and their dots" : "the curve and its dot"}. ${nameOf(match, round, moves[0].player)} then moves again.`;
-  return choose(`Take back move ${moves.map((move) => move.number).join(" and ")}?`, text, undo("Take it back"));
+  return choose(
+    `Take back move ${moves.map((move) => move.number).join(" and ")}?`,
+    text,
+    undo("Take it back"),
+  );
 }
 
 export function offerUnresolved(table) {
   const run = table.later("close", { outcome: "unresolved" });
   const text = "Do this when the sheet is too crowded to judge. Nobody scores, and you take a new sheet.";
-  return choose("Leave this round unresolved?", text, [{ label: "Record it as unresolved", kind: "primary", run }]);
+  return choose("Leave this round unresolved?", text, [
+    { label: "Record it as unresolved", kind: "primary", run },
+  ]);
 }
 
 function offerResigning(table) {
@@ -57,11 +73,17 @@ export function offerDeleting(what, path) {
     await remove(path);
     location.replace("#/");
   };
-  return choose(`Delete this ${what}?`, "It and its photos will be gone for good.", [{ label: "Delete it", kind: "danger", run }]);
+  return choose(`Delete this ${what}?`, "It and its photos will be gone for good.", [
+    { label: "Delete it", kind: "danger", run },
+  ]);
 }
 
 async function invite(table) {
   const { link } = await get(`${table.path}/invitation`);
-  if (!link) return tell("Phones cannot get in yet", "Start the referee with “sprouts-scan serve --lan” first.");
-  return tell("Scan this with the other phone", h("img", { class: "code", src: `/api/${table.path}/invitation.svg`, alt: link }));
+  if (!link)
+    return tell("Phones cannot get in yet", "Start the referee with “sprouts-scan serve --lan” first.");
+  return tell(
+    "Scan this with the other phone",
+    h("img", { class: "code", src: `/api/${table.path}/invitation.svg`, alt: link }),
+  );
 }

@@ -29,13 +29,22 @@ class RouteTool extends Tool {
       const answer = await this.table.ask("route", fields);
       this.showAnswer(answer);
       if (answer.possible === null) return { tone: "unsure", title: "Cannot tell", text: answer.message };
-      return { tone: answer.possible ? "good" : "bad", title: answer.possible ? yes : no, text: answer.message };
+      return {
+        tone: answer.possible ? "good" : "bad",
+        title: answer.possible ? yes : no,
+        text: answer.message,
+      };
     });
   }
 }
 
 export class JoinQuestion extends RouteTool {
-  card = { tone: "plain", symbol: "join", title: "Tap two dots", text: "See whether they can be joined. For a loop, tap one dot twice." };
+  card = {
+    tone: "plain",
+    symbol: "join",
+    title: "Tap two dots",
+    text: "See whether they can be joined. For a loop, tap one dot twice.",
+  };
 
   onTap(place) {
     const dot = this.dotAt(place);
@@ -51,7 +60,12 @@ export class JoinQuestion extends RouteTool {
       const what = from === to ? `Loop at ${from}` : `${from} to ${to}`;
       return this.askRoute({ from, to }, `${what}: yes`, `${what}: no`);
     }
-    this.card = { tone: "plain", symbol: "join", title: `From ${from} to…?`, text: `Tap another dot, or ${from} again for a loop.` };
+    this.card = {
+      tone: "plain",
+      symbol: "join",
+      title: `From ${from} to…?`,
+      text: `Tap another dot, or ${from} again for a loop.`,
+    };
     this.table.render();
   }
 }
@@ -69,9 +83,18 @@ export class HintQuestion extends RouteTool {
       const name = this.table.match.players[winning];
       const card = { tone: "plain", symbol: "hint" };
       this.showAnswer(move);
-      if (move) return { ...card, title: `Try ${curveWords(move)}`, text: `With this move ${name} wins, if every later move is right too.` };
+      if (move)
+        return {
+          ...card,
+          title: `Try ${curveWords(move)}`,
+          text: `With this move ${name} wins, if every later move is right too.`,
+        };
       if (winning === null || winning === this.table.round.to_move) {
-        return { ...card, title: "Too hard to say", text: "The search ran out of time. Ask again in a few moves." };
+        return {
+          ...card,
+          title: "Too hard to say",
+          text: "The search ran out of time. Ask again in a few moves.",
+        };
       }
       return { ...card, title: "No winning move", text: `${name} wins with best play, but may yet slip.` };
     });
@@ -79,7 +102,12 @@ export class HintQuestion extends RouteTool {
 }
 
 export class CurveQuestion extends Tool {
-  card = { tone: "plain", symbol: "pencil", title: "Try a curve", text: "Trace it with a finger, from dot to dot. Two fingers zoom." };
+  card = {
+    tone: "plain",
+    symbol: "pencil",
+    title: "Try a curve",
+    text: "Trace it with a finger, from dot to dot. Two fingers zoom.",
+  };
   path = null;
   check = null;
 
@@ -99,7 +127,11 @@ export class CurveQuestion extends Tool {
     this.consult(async () => {
       const check = (this.check = await this.table.ask("route-check", { points: this.path }));
       if (check.legal === null) return { tone: "unsure", title: "Cannot tell", text: check.message };
-      return { tone: check.legal ? "good" : "bad", title: check.legal ? "That is allowed" : "That would be a foul", text: check.message };
+      return {
+        tone: check.legal ? "good" : "bad",
+        title: check.legal ? "That is allowed" : "That would be a foul",
+        text: check.message,
+      };
     });
   }
 }

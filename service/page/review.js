@@ -9,13 +9,28 @@ import { curveWords, nameOf, seatOf } from "./words.js";
 
 export async function showReview(root, signal, id, number) {
   const [card, viewer] = [new Card(), new Viewer()];
-  const [legend, strip, dock] = [h("p", { class: "legend" }), h("nav", { class: "strip", "aria-label": "Moves" }), h("div", { class: "dock" })];
+  const [legend, strip, dock] = [
+    h("p", { class: "legend" }),
+    h("nav", { class: "strip", "aria-label": "Moves" }),
+    h("div", { class: "dock" }),
+  ];
   const back = `#/match/${id}`;
   root.className = "screen";
-  put(root, h("header", {}, cornerLink("Back", "back", back), h("h2", {}, `Review of round ${number}`)), card.element, viewer.element, legend, strip, dock);
+  put(
+    root,
+    h("header", {}, cornerLink("Back", "back", back), h("h2", {}, `Review of round ${number}`)),
+    card.element,
+    viewer.element,
+    legend,
+    strip,
+    dock,
+  );
   card.show({ tone: "plain", symbol: "wait", title: "Thinking it through", progress: null });
 
-  const [match, review] = await Promise.all([get(`matches/${id}`), get(`matches/${id}/rounds/${number}/review`, { signal })]);
+  const [match, review] = await Promise.all([
+    get(`matches/${id}`),
+    get(`matches/${id}/rounds/${number}/review`, { signal }),
+  ]);
   const { lines } = await get(`matches/${id}/entries/${review.entry}/lines`);
   const round = match.rounds[number - 1];
   const entry = round.timeline.find((one) => one.id === review.entry);
@@ -23,11 +38,16 @@ export async function showReview(root, signal, id, number) {
 
   function show(count) {
     const move = review.moves[count - 1];
-    const step = (label, symbol, to) => button(label, () => show(to), { symbol, disabled: to < 0 || to > review.moves.length });
+    const step = (label, symbol, to) =>
+      button(label, () => show(to), { symbol, disabled: to < 0 || to > review.moves.length });
     const chip = (one, index) =>
       h(
         "button",
-        { class: `chip ${one?.threw_away_win ? "bad" : "plain"}`, "aria-current": index === count && "step", onclick: () => show(index) },
+        {
+          class: `chip ${one?.threw_away_win ? "bad" : "plain"}`,
+          "aria-current": index === count && "step",
+          onclick: () => show(index),
+        },
         one?.threw_away_win && icon("bad"),
         one ? String(one.number) : "Start",
       );
@@ -38,7 +58,11 @@ export async function showReview(root, signal, id, number) {
       move?.instead?.path && h("span", { class: "key better" }, "Winning move"),
     );
     put(strip, [null, ...review.moves].map(chip));
-    put(dock, row(step("Earlier", "back", count - 1), step("Later", "forward", count + 1)), row(h("a", { class: "button primary tall", href: back }, "Back to the match")));
+    put(
+      dock,
+      row(step("Earlier", "back", count - 1), step("Later", "forward", count + 1)),
+      row(h("a", { class: "button primary tall", href: back }, "Back to the match")),
+    );
     revealCurrent(strip);
     viewer.show(sceneAfter(game, count));
   }
@@ -48,12 +72,16 @@ export async function showReview(root, signal, id, number) {
 }
 
 function outlook({ match, round }, winning) {
-  return winning ? `${nameOf(match, round, winning)} wins with best play.` : "Who wins is not known: the search ran out of time.";
+  return winning
+    ? `${nameOf(match, round, winning)} wins with best play.`
+    : "Who wins is not known: the search ran out of time.";
 }
 
 function startCard(game) {
   const faultless = game.review.moves.every((move) => move.threw_away_win === false);
-  const text = outlook(game, game.review.winning_at_start) + (faultless ? " Nobody threw away a win in this round." : "");
+  const text =
+    outlook(game, game.review.winning_at_start) +
+    (faultless ? " Nobody threw away a win in this round." : "");
   return { tone: "plain", symbol: "hint", title: "At the start", text };
 }
 
@@ -62,13 +90,29 @@ function moveCard(game, move) {
   const name = nameOf(match, round, move.player);
   if (move.reconstructed) {
     const note = "No photo shows this move alone, so the order is a guess and nobody is blamed.";
-    return { tone: "plain", symbol: "hint", title: `Move ${move.number}`, text: `Perhaps ${curveWords(move)}. Then ${outlook(game, move.winning)}`, note };
+    return {
+      tone: "plain",
+      symbol: "hint",
+      title: `Move ${move.number}`,
+      text: `Perhaps ${curveWords(move)}. Then ${outlook(game, move.winning)}`,
+      note,
+    };
   }
   const played = `${name} drew ${curveWords(move)}.`;
-  if (!move.threw_away_win) return { tone: "plain", symbol: "hint", title: `Move ${move.number}`, text: `${played} ${outlook(game, move.winning)}` };
+  if (!move.threw_away_win)
+    return {
+      tone: "plain",
+      symbol: "hint",
+      title: `Move ${move.number}`,
+      text: `${played} ${outlook(game, move.winning)}`,
+    };
   const drawn = move.instead?.path ? "the dashed curve, " : "";
   const better = move.instead ? ` A winning move was ${drawn}${curveWords(move.instead)}.` : "";
-  return { tone: "bad", title: `Move ${move.number} let the win slip`, text: `${played}${better} Now ${outlook(game, move.winning)}` };
+  return {
+    tone: "bad",
+    title: `Move ${move.number} let the win slip`,
+    text: `${played}${better} Now ${outlook(game, move.winning)}`,
+  };
 }
 
 /** The game as it stood after `count` moves, drawn clean: the photo has later ink on it. */
@@ -77,7 +121,11 @@ function sceneAfter({ round, review, lines, entry }, count) {
   const better = review.moves[count - 1]?.instead?.path;
   const drawn = lines.slice(0, 2 * count);
   const born = dots.slice(0, starting_dots + count).map((dot) => ({ ...dot, degree: 0 }));
-  const everything = [...dots.map(placeOf), ...lines.flat(), ...review.moves.flatMap((move) => move.instead?.path ?? [])];
+  const everything = [
+    ...dots.map(placeOf),
+    ...lines.flat(),
+    ...review.moves.flatMap((move) => move.instead?.path ?? []),
+  ];
   const kind = (index) => {
     const number = Math.floor(index / 2) + 1;
     return `drawn seat-${seatOf(round, review.moves[number - 1].player)} ${number === count ? "latest" : ""}`;
@@ -86,6 +134,10 @@ function sceneAfter({ round, review, lines, entry }, count) {
     key: entry.id,
     size: entry.photo_size,
     views: viewsOf(entry.photo_size, everything).slice(0, 1),
-    marks: (unit) => [drawn.map((line, index) => curve(line, kind(index))), better && route(better, "good"), dotTags(born, [...drawn, better ?? []], unit)],
+    marks: (unit) => [
+      drawn.map((line, index) => curve(line, kind(index))),
+      better && route(better, "good"),
+      dotTags(born, [...drawn, better ?? []], unit),
+    ],
   };
 }

@@ -10,5 +10,14 @@ export function rulesSummary(misere) {
     "Take a photo after each move.",
     misere ? "Misère: whoever makes the last move loses." : "Whoever makes the last move wins.",
   ];
-  return h("section", { class: "rules" }, h("h2", {}, "How to play"), h("ol", {}, rules.map((rule) => h("li", {}, rule))));
+  return h(
+    "section",
+    { class: "rules" },
+    h("h2", {}, "How to play"),
+    h(
+      "ol",
+      {},
+      rules.map((rule) => h("li", {}, rule)),
+    ),
+  );
 }

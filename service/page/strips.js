@@ -30,7 +30,13 @@ export function degreeRecord(dots, picked, onPick) {
         onclick: () => onPick(dot),
       },
       dot.label,
-      h("span", {}, Array.from({ length: Math.max(MAX_DEGREE, dot.degree) }, (_, n) => h("i", { class: n < dot.degree && "used" }))),
+      h(
+        "span",
+        {},
+        Array.from({ length: Math.max(MAX_DEGREE, dot.degree) }, (_, n) =>
+          h("i", { class: n < dot.degree && "used" }),
+        ),
+      ),
     ),
   );
 }
@@ -55,7 +61,9 @@ export function timeline(match, stops, shown, onPick) {
       onclick: () => onPick(stop),
     };
     return [
-      match.rounds.length > 1 && stop.round !== stops[index - 1]?.round && h("span", { class: "caption" }, `Round ${stop.round.number}`),
+      match.rounds.length > 1 &&
+        stop.round !== stops[index - 1]?.round &&
+        h("span", { class: "caption" }, `Round ${stop.round.number}`),
       h("button", attributes, stop.entry?.corrects && icon("pencil"), label),
     ];
   });
@@ -73,5 +81,10 @@ function entryChip({ ruling }) {
 }
 
 function roundChip({ outcome }) {
-  return { won: ["win", "Won"], resigned: ["win", "Resigned"], unresolved: ["unsure", "Unresolved"] }[outcome] ?? ["plain", "New sheet"];
+  return (
+    { won: ["win", "Won"], resigned: ["win", "Resigned"], unresolved: ["unsure", "Unresolved"] }[outcome] ?? [
+      "plain",
+      "New sheet",
+    ]
+  );
 }

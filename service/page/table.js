@@ -53,7 +53,13 @@ class Table {
     root.className = "screen";
     put(
       root,
-      h("header", {}, cornerLink("Home", "home", "#/"), this.#score, cornerButton("More", "menu", () => offerMenu(this))),
+      h(
+        "header",
+        {},
+        cornerLink("Home", "home", "#/"),
+        this.#score,
+        cornerButton("More", "menu", () => offerMenu(this)),
+      ),
       this.#card.element,
       this.viewer.element,
       this.#rules,
@@ -82,7 +88,9 @@ class Table {
   }
 
   get #present() {
-    return this.round.outcome || !this.last ? this.stops.at(-1) : this.stops.find((stop) => stop.entry === this.last);
+    return this.round.outcome || !this.last
+      ? this.stops.at(-1)
+      : this.stops.find((stop) => stop.entry === this.last);
   }
 
   /** Keeps up with other phones until the screen is left. Rejects if the match is deleted. */
@@ -151,9 +159,19 @@ class Table {
     const canUndo = (this.last || this.round.outcome) && !tool && !this.browsing && !this.camera.status;
     this.#card.show(this.camera.status ?? tool?.card ?? this.#cardOf(stop));
     put(this.#score, scoreboard(match));
-    put(this.#degrees, recorded.length > 0 && h("span", { class: "caption" }, "Lines"), degreeRecord(recorded, tool?.picked ?? [], onPick));
-    put(this.#timeline, timeline(match, this.stops, stop, (picked) => this.browse(picked)));
-    put(this.#undo, cornerButton("Undo", "undo", () => offerUndo(this), !canUndo));
+    put(
+      this.#degrees,
+      recorded.length > 0 && h("span", { class: "caption" }, "Lines"),
+      degreeRecord(recorded, tool?.picked ?? [], onPick),
+    );
+    put(
+      this.#timeline,
+      timeline(match, this.stops, stop, (picked) => this.browse(picked)),
+    );
+    put(
+      this.#undo,
+      cornerButton("Undo", "undo", () => offerUndo(this), !canUndo),
+    );
     put(this.#dock, dockButtons(this, stop));
     // The photo gets all the room there is while the players peer at it or draw on it.
     this.#degrees.hidden = tool ? !tool.onPick : stop.entry?.ruling.verdict === "unresolved";
@@ -161,7 +179,8 @@ class Table {
     revealCurrent(this.#timeline);
     this.viewer.element.hidden = !entry;
     this.#rules.hidden = Boolean(entry);
-    if (entry) this.viewer.show({ ...photoScene(this, stop.round, entry, tool), ...this.#gestures(entry, onPick) });
+    if (entry)
+      this.viewer.show({ ...photoScene(this, stop.round, entry, tool), ...this.#gestures(entry, onPick) });
   }
 
   #cardOf({ round, entry }) {

@@ -49,7 +49,11 @@ export class Tool {
     this.busy = true;
     this.card = { tone: "plain", symbol: "wait", title: "Looking", progress: null };
     this.table.render();
-    this.card = await work().catch((error) => ({ tone: "unsure", title: "That did not work", text: error.message }));
+    this.card = await work().catch((error) => ({
+      tone: "unsure",
+      title: "That did not work",
+      text: error.message,
+    }));
     this.busy = false;
     this.table.render();
   }

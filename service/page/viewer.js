@@ -32,7 +32,8 @@ export class Viewer {
     this.#canvas.onpointermove = (event) => this.#drag(event);
     this.#canvas.onpointerup = this.#canvas.onpointercancel = (event) => this.#lift(event);
     // Or the browser takes a quick trace for a fling, and swallows the next tap to stop it.
-    const claim = (event) => (this.#scene.onTrace || event.touches.length > 1) && event.cancelable && event.preventDefault();
+    const claim = (event) =>
+      (this.#scene.onTrace || event.touches.length > 1) && event.cancelable && event.preventDefault();
     this.element.addEventListener("touchmove", claim, { passive: false });
   }
 
@@ -77,7 +78,10 @@ export class Viewer {
     };
     const [label, nextBox] = views[next];
     const symbol = icon(nextBox[2] < box[2] ? "closer" : "further");
-    put(this.#zoom, views.length > 1 && h("button", { "aria-label": label, title: label, onclick: turn }, symbol));
+    put(
+      this.#zoom,
+      views.length > 1 && h("button", { "aria-label": label, title: label, onclick: turn }, symbol),
+    );
     this.#draw();
   }
 
@@ -131,7 +135,8 @@ export class Viewer {
     this.#stroke = null;
     put(this.#wet);
     if (!stroke) return;
-    if (stroke.every((place) => distance(place, stroke[0]) < TAP_SLACK_PX * this.unit)) this.#scene.onTap?.(stroke[0]);
+    if (stroke.every((place) => distance(place, stroke[0]) < TAP_SLACK_PX * this.unit))
+      this.#scene.onTap?.(stroke[0]);
     else this.#scene.onTrace?.(stroke);
   }
 }

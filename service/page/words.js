@@ -6,10 +6,16 @@ export const seatOf = (round, player) => (player === "first" ? round.starter : 1
 
 export const nameOf = (match, round, player) => match.players[seatOf(round, player)];
 
-export const curveWords = (move) => (move.from === move.to ? `a loop at ${move.from}` : `${move.from} to ${move.to}`);
+export const curveWords = (move) =>
+  move.from === move.to ? `a loop at ${move.from}` : `${move.from} to ${move.to}`;
 
 export const dayOf = (time) =>
-  new Date(time).toLocaleString(undefined, { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
+  new Date(time).toLocaleString(undefined, {
+    day: "numeric",
+    month: "short",
+    hour: "numeric",
+    minute: "2-digit",
+  });
 
 export const messagesOf = (findings) => [...new Set(findings.map((finding) => finding.message))].join(" ");
 
@@ -26,18 +32,28 @@ export function rulingCard(match, round, entry, now) {
   const { verdict, moves, violations, doubts, position } = entry.ruling;
   const mover = now && match.players[round.to_move];
   const turn = mover ? ` ${mover} to move.` : "";
-  const played = (move) => `${nameOf(match, round, move.player)} drew ${curveWords(move)}, new dot ${move.new}.`;
+  const played = (move) =>
+    `${nameOf(match, round, move.player)} drew ${curveWords(move)}, new dot ${move.new}.`;
   const cards = {
     start: () => {
       const progress = position.moves_played ? `, ${counted(position.moves_played, "move")} played` : "";
-      return { tone: "good", title: "Ready to play", text: `${counted(position.starting_dots, "dot")}${progress}.${turn}` };
+      return {
+        tone: "good",
+        title: "Ready to play",
+        text: `${counted(position.starting_dots, "dot")}${progress}.${turn}`,
+      };
     },
     legal: () => ({
       tone: "good",
       title: moves.length > 1 ? `${moves.length} legal moves` : "Legal move",
       text: moves.map(played).join(" ") + turn,
     }),
-    no_change: () => ({ tone: "plain", symbol: "good", title: "Nothing new", text: `The sheet is as it was.${turn}` }),
+    no_change: () => ({
+      tone: "plain",
+      symbol: "good",
+      title: "Nothing new",
+      text: `The sheet is as it was.${turn}`,
+    }),
     illegal: () => ({
       tone: "bad",
       title: "Not allowed",
@@ -62,7 +78,9 @@ export function outcomeCard(match, round) {
     return { tone: "unsure", title: `Round ${round.number} is unresolved`, text };
   }
   const loser = match.players[1 - round.winner];
-  const ending = match.misere ? `${loser} made the last move, which loses in misère.` : `${loser} has no move left.`;
+  const ending = match.misere
+    ? `${loser} made the last move, which loses in misère.`
+    : `${loser} has no move left.`;
   const text = round.outcome === "resigned" ? `${loser} resigned.` : ending;
   return { tone: "win", title: `${match.players[round.winner]} wins round ${round.number}!`, text };
 }

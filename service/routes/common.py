@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Annotated, Any
 
 from fastapi import Depends, Header, Path, Query, Request, Response, UploadFile
+from pydantic.json_schema import SkipJsonSchema
 
 from sprouts_scan.export.formats import MEDIA_TYPES
 from sprouts_scan.photo import MAX_BYTES
@@ -30,10 +31,12 @@ async def _running(request: Request) -> Running:
 
 
 Service = Annotated[Running, Depends(_running)]
-Id = Annotated[str, Path(max_length=64)]
+Id = Annotated[str, Path()]
+# A form or a header has no null: an optional field is left out.
+Omitted = SkipJsonSchema[None]
 Number = Annotated[int, Path(ge=1, description="Counted from 1.")]
 UploadKey = Annotated[
-    str | None,
+    str | Omitted,
     Header(alias="Idempotency-Key", max_length=200, description="The same for every attempt at one upload."),
 ]
 Limit = Annotated[int, Query(ge=1, le=200)]

@@ -10,7 +10,7 @@ from ..matches import play
 from ..matches.model import Match, Outcome
 from ..shapes.replies import MatchList, MatchState, MatchSummary, PhotoRuling
 from ..shapes.requests import Answers, Change, Closing, NewMatch, Overruling, Undo
-from .common import Id, Limit, Offset, Running, Service, UploadKey, bytes_of, name_of
+from .common import Id, Limit, Offset, Omitted, Running, Service, UploadKey, bytes_of, name_of
 
 router = APIRouter(prefix="/api/matches", tags=["matches"])
 
@@ -67,7 +67,7 @@ async def add_photo(
     service: Service,
     match_id: Id,
     photo: UploadFile,
-    revision: Annotated[int | None, Form()] = None,
+    revision: Annotated[int | Omitted, Form()] = None,
     key: UploadKey = None,
 ) -> PhotoRuling:
     """Rule on the next photo. The ruling is on disk before it is sent.

@@ -17,24 +17,23 @@ from sprouts_scan.seeing.look import Box
 from ..shapes import contract
 from ..shapes.replies import Health
 from ..shapes.requests import MAX_STARTING_DOTS
-from .common import Service, bytes_of, download, file_route, name_of
+from .common import Omitted, Service, bytes_of, download, file_route, name_of
 
 # Three for each move of the longest game: the move, a foul and a retake.
 MAX_SEQUENCE_PHOTOS = 9 * MAX_STARTING_DOTS
+_NUMBER = r"-?[0-9]{1,6}(\.[0-9]+)?"
 
 router = APIRouter(tags=["stateless"])
 
 
 class ReadingOptions(BaseModel):
-    starting_dots: int | None = Field(None, ge=1, le=MAX_STARTING_DOTS)
+    starting_dots: Annotated[int, Field(ge=1, le=MAX_STARTING_DOTS)] | Omitted = None
     misere: bool = False
-    crop: str | None = Field(
-        None, pattern=r"^(-?[0-9]{1,6}(\.[0-9]+)?, ?){3}[0-9]{1,6}(\.[0-9]+)?$", description="X,Y,W,H"
-    )
+    crop: str = Field("", pattern=f"^(({_NUMBER}, ?){{3}}{_NUMBER})?$", description="X,Y,W,H")
 
     @property
     def box(self) -> Box | None:
-        if self.crop is None:
+        if not self.crop:
             return None
         x, y, width, height = (round(float(part)) for part in self.crop.split(","))
         return x, y, width, height

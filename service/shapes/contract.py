@@ -1,6 +1,6 @@
 """The objects that the command line prints too. The library builds them; these only describe them."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -8,7 +8,7 @@ from sprouts_scan.drawing import Question
 from sprouts_scan.rules.position import Player
 from sprouts_scan.ruling import State, Verdict
 
-Point = tuple[float, float]
+Point = Annotated[list[float], Field(min_length=2, max_length=2)]
 
 
 class Shared(BaseModel):

@@ -2,14 +2,18 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool
+import numpy as np
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictBool
 
 from sprouts_scan.drawing import Question
+from sprouts_scan.polyline import length
 
 # More dots than this do not fit on a sheet that one photo can show.
 MAX_STARTING_DOTS = 50
 # A finger's trace across a phone has a few hundred points.
 MAX_TRACE_POINTS = 2000
+# Twice round the largest photo. The work of checking a curve grows with its length.
+MAX_TRACE_LENGTH_PX = 120_000
 # Beyond the long side of any photo that is accepted in practice.
 MAX_COORDINATE_PX = 100_000
 
@@ -20,14 +24,28 @@ def _trimmed(name: str) -> str:
     return name.strip()
 
 
+def _drawable(trace: list[tuple[float, float]]) -> list[tuple[float, float]]:
+    if length(np.array(trace)) > MAX_TRACE_LENGTH_PX:
+        raise ValueError(f"a curve may be at most {MAX_TRACE_LENGTH_PX} pixels long")
+    return trace
+
+
+def _number_only(value: object) -> object:
+    if isinstance(value, bool | str):
+        raise ValueError("a number is needed")
+    return value
+
+
+# Not strict mode, which refuses 3.0, though JSON makes no difference between that and 3.
+_NUMBER = BeforeValidator(_number_only)
 Name = Annotated[
     str, Field(min_length=1, max_length=40, pattern=r"^[^\x00-\x1f\x7f-\x9f]+$"), AfterValidator(_trimmed)
 ]
 Label = Annotated[str, Field(pattern=r"^[A-Za-z]{1,3}$"), AfterValidator(str.upper)]
 Coordinate = Annotated[float, Field(gt=-MAX_COORDINATE_PX, lt=MAX_COORDINATE_PX, strict=True)]
 Place = tuple[Coordinate, Coordinate]
-Trace = Annotated[list[Place], Field(min_length=2, max_length=MAX_TRACE_POINTS)]
-Seat = Annotated[int, Field(ge=0, le=1, strict=True, description="An index into the match's `players`.")]
+Trace = Annotated[list[Place], Field(min_length=2, max_length=MAX_TRACE_POINTS), AfterValidator(_drawable)]
+Seat = Annotated[int, Field(ge=0, le=1, description="An index into the match's `players`."), _NUMBER]
 
 
 class Request(BaseModel):
@@ -37,14 +55,14 @@ class Request(BaseModel):
 
 class NewMatch(Request):
     players: tuple[Name, Name] = Field(("Player 1", "Player 2"), description="The first starts round 1.")
-    starting_dots: int = Field(3, ge=1, le=MAX_STARTING_DOTS, strict=True)
+    starting_dots: Annotated[int, Field(ge=1, le=MAX_STARTING_DOTS), _NUMBER] = 3
     misere: StrictBool = False
     hints: StrictBool = Field(False, description="Whether winning moves may be asked for during play.")
 
 
 class Change(Request):
-    revision: int | None = Field(
-        None, strict=True, description="The revision last seen. If the match has moved on, the answer is 409."
+    revision: Annotated[int, _NUMBER] | None = Field(
+        None, description="The revision last seen. If the match has moved on, the answer is 409."
     )
 
 

@@ -71,7 +71,7 @@ def test_a_traced_move_overrules_the_reading_unless_it_is_illegal(client):
     table = Table(client)
     assert refusal(table.post("overrule")) == (409, "nothing_to_correct")
     table.play(2)
-    assert refusal(table.post("overrule", dots=[[1, 1]])) == (422, "bad_field")
+    assert refusal(table.post("overrule", dots=[[1, 1]])) == (409, "no_position")
     table.play(sheet)
     before = table.state
     assert refusal(table.post("overrule", moves=[{"path": places(sheet, *FOUL_CURVE)}])) == (
@@ -97,6 +97,7 @@ def test_questions_are_answered_but_nothing_is_given_away_during_play(client):
     )
     assert ok(table.post("route-check", points=places(3, *FOUL_CURVE)))["violations"][0]["code"] == "crossing"
     assert refusal(table.post("route", **{"from": "A", "to": "Z"}))[0] == 422
+    assert refusal(table.post("route-check", points=[[0, 0], [90_000, 0]] * 500)) == (422, "bad_field")
     assert refusal(table.get("hint")) == refusal(table.get("rounds/1/review")) == (403, "hints_off")
 
     table.play(4, 5)

@@ -59,6 +59,7 @@ def test_bad_files_and_fields_are_named(client):
     broken = client.post("/api/scan", content=b"--", headers={"Content-Type": "multipart/form-data"})
     assert refusal(broken) == (400, "bad_request")
     assert refusal(client.get("/api/scan")) == (405, "method_not_allowed")
+    assert client.put("/api/matches").headers["allow"] == "POST, GET"
     assert refusal(client.get("/page/..%2Fapp.py")) == (404, "not_found")
     for body in (
         b"{",

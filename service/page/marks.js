@@ -31,26 +31,22 @@ export function shade({ outline, holes }, side) {
 
 /** A ring on each dot, and its letter on the side where there is most room. Disputed ink is left in view. */
 export function dotTags(dots, lines, unit, { kindOf = () => "", findings = [] } = {}) {
-  const taken = [...dots.map(placeOf), ...lines.flatMap((line) => evenly(line, 8 * unit))];
+  const tags = [];
+  const ink = [...dots.map(placeOf), ...lines.flatMap((line) => evenly(line, 8 * unit))];
   return dots.map((dot) => {
     const disputed = placed(findings).some(
       (finding) => distance(placeOf(finding), placeOf(dot)) < FINDING_RADIUS_PX * unit,
     );
     const reach = (TAG_REACH_PX + (disputed ? FINDING_RADIUS_PX : 0)) * unit;
-    const near = taken.filter((place) => distance(place, placeOf(dot)) < 2 * reach);
-    const room = (offer) => Math.round(Math.min(...near.map((place) => distance(place, offer))) / unit);
+    const near = ink.filter((place) => distance(place, placeOf(dot)) < 2 * reach);
+    const gap = (places, offer) => Math.min(...places.map((place) => distance(place, offer))) / unit;
+    const room = (offer) => Math.round(Math.min(gap(near, offer), gap(tags, offer) - 1.5 * TAG_RADIUS_PX));
     const offers = Array.from({ length: 12 }, (_, step) => ((step - 2) * Math.PI) / 6).map((angle) => [
       dot.x + reach * Math.cos(angle),
       dot.y + reach * Math.sin(angle),
     ]);
     const [x, y] = offers.reduce((best, offer) => (room(offer) > room(best) ? offer : best));
-    taken.push(
-      [x, y],
-      ...[-1, 1].flatMap((side) => [
-        [x + side * 9 * unit, y],
-        [x, y + side * 9 * unit],
-      ]),
-    );
+    tags.push([x, y]);
     return svg(
       "g",
       { class: `dot ${dot.degree >= 3 ? "full" : ""} ${kindOf(dot) || ""}`, "data-dot": dot.label },
@@ -68,7 +64,7 @@ export function dotTags(dots, lines, unit, { kindOf = () => "", findings = [] } 
 /** The ways to frame a photo: close on the first finding if there is one, the game, and all of it. */
 export function viewsOf(size, places, findings = []) {
   const whole = [0, 0, ...size];
-  const game = places.length > 0 && boxAround(places, 0.2, 0.25 * Math.max(...size));
+  const game = places.length > 0 && boxAround(places, 0.16, 0.25 * Math.max(...size));
   const [spot] = placed(findings);
   const closeUp = spot && squareAround(placeOf(spot), CLOSE_UP_SHARE * Math.max(...(game || whole).slice(2)));
   return [

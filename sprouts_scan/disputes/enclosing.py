@@ -40,7 +40,7 @@ def way_for_move(paper: Paper, move: Move) -> Way | None:
     sides: tuple[int | None, int | None] | None = move.start.dart, move.end.dart
     if move.start == move.end:
         inside = next((piece for piece in pieces if not on_left[piece]), None)
-        sides = router.open_loop(move.start, inside and _doors_on(mesh, inside))
+        sides = router.open_loop(move.start, _doors_on(mesh, inside) if inside else None)
         anchors[False] |= _darts(inside or ())
 
     for _ in range(len(pieces) + 1):

@@ -24,6 +24,8 @@ STALK_LEFT, STALK_RIGHT, BACKSTOP = -2, -3, -4
 TIGHT_COST = 400.0
 # Marks that are no part of the game are avoided as if they lay this many dot radii further off.
 STRAY_RADII = 1.5
+# Inside a dot there is still this share of the distance to its centre, so that easing can push a path out.
+INSIDE_DOT_SHARE = 0.2
 # Sharp corners of a guide are dropped within this many dot radii.
 GUIDE_TOLERANCE_RADII = 0.02
 
@@ -105,8 +107,10 @@ class Router:
 
     def _room(self, places: Points, also_ends: Collection[int | None] = ()) -> Lengths:
         paper = self.paper
-        ends = [dot for dot in (*self.ends, *also_ends) if dot is not None]
-        room = np.minimum(self._from_walls(places), paper.from_dots(places, ends))
+        ends = [dot for dot in range(len(paper.places)) if dot in (*self.ends, *also_ends)]
+        centres = np.delete(paper.places, ends, axis=0)
+        within = INSIDE_DOT_SHARE * beyond_discs(places, centres, np.zeros(len(centres)))
+        room = np.minimum(self._from_walls(places), np.maximum(paper.from_dots(places, ends), within))
         if paper.drawing.strays:
             room = np.minimum(room, paper.from_strays(places) + STRAY_RADII * paper.dot_radius)
         return room

@@ -21,10 +21,12 @@ FAR_PENALTY = 0.1
 # As shares of the paper's brightness: toner is this dark and this even, unlike a scribble, and a letter
 # stands out from it by this much.
 TONER_SHARE = 0.45
-TONER_SPREAD_SHARE = 0.12
+TONER_SPREAD_SHARE = 0.08
 LETTER_SHARE = 0.25
 # Smaller dots than this show no letter.
 MIN_RADIUS_PX = 5.0
+# A marker is black with white in it too, but more than this many times the size of a usual dot.
+MAX_RADIUS_RATIO = 2.5
 # Known by letters alone, every dot must have just the size and shape that the layout gives it.
 MIN_DISC_LIKENESS = 0.72
 # Every dot's middle must correlate this well with its own letter, upright as the layout has it.
@@ -61,7 +63,9 @@ def sheet_by_letters(
 
     A ring of dots is alike on either paper, so the layout is given as A4's.
     """
-    scored = [_lettered(grey, *mark) for mark in marks[:MAX_CANDIDATES] if mark[1] >= MIN_RADIUS_PX]
+    marks = [mark for mark in marks[:MAX_CANDIDATES] if mark[1] >= MIN_RADIUS_PX]
+    usual_px = np.median([radius for _, radius in marks] or [0])
+    scored = [lettered(grey, *mark) for mark in marks if mark[1] < MAX_RADIUS_RATIO * usual_px]
     likeliest = np.array([place for _, place in sorted(filter(None, scored), key=lambda pair: -pair[0])])
     for count in range(min(len(likeliest), MAX_IN_RING), 1, -1):
         layout = Layout("a4", count)
@@ -81,7 +85,7 @@ def _patch(grey: Grey, fit: Homography, middle_mm: Vector, half_px: int) -> Grey
     return cv2.warpPerspective(grey, fit @ from_patch, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
-def _lettered(grey: Grey, place: Vector, radius_px: float) -> tuple[float, Vector] | None:
+def lettered(grey: Grey, place: Vector, radius_px: float) -> tuple[float, Vector] | None:
     """How plainly this mark is a black disc with something white in it, and its exact middle."""
     fit = np.diag([radius_px / DOT_RADIUS_MM, radius_px / DOT_RADIUS_MM, 1])
     middle = find_dot(grey, fit, place / fit[0, 0], 0.6)
@@ -90,7 +94,8 @@ def _lettered(grey: Grey, place: Vector, radius_px: float) -> tuple[float, Vecto
     patch = _patch(grey, fit, middle / fit[0, 0], _HALF_PX)
     rim, inside, outside = (np.sort(patch[band]) for band in _BANDS)
     paper = max(1.0, outside[len(outside) // 2])
-    darker, lighter, letter = rim[len(rim) // 4], rim[3 * len(rim) // 4], inside[-len(inside) // 8]
+    # Seen at a slant the disc is narrower one way, so the lighter half of its rim may be paper.
+    darker, lighter, letter = rim[len(rim) // 8], rim[len(rim) // 2], inside[-len(inside) // 8]
     is_toner = lighter < TONER_SHARE * paper and lighter - darker < TONER_SPREAD_SHARE * paper
     standing_out = (float(letter) - lighter) / paper
     return (standing_out, middle) if is_toner and standing_out > LETTER_SHARE else None

@@ -7,8 +7,8 @@ from functools import cache
 import cv2
 import numpy as np
 
-from sprouts_scan.kit.layout import DICTIONARY, MARKER_MM, Layout
-from sprouts_scan.kit.lettered_dots import affine_fit, find_dot, sheet_by_letters
+from sprouts_scan.kit.layout import DICTIONARY, DOT_RADIUS_MM, MARKER_MM, Layout
+from sprouts_scan.kit.lettered_dots import affine_fit, find_dot, lettered, sheet_by_letters
 from sprouts_scan.photo import Photo, scaling
 from sprouts_scan.polyline import Homography, Points, Vector, distances, local_scale, project
 from sprouts_scan.seeing.dots import Spot
@@ -25,7 +25,9 @@ MAX_MISFIT_MM = 2.0
 # A printed dot is sought this far from where it should be, for curl, and further by a share of its distance
 # from the nearest thing found. The share depends on how many markers were seen.
 SEARCH_MM = 3.0
-SEARCH_SHARES = {1: 0.22, 2: 0.1, 3: 0.04, 4: 0.02}
+SEARCH_SHARES = {1: 0.28, 2: 0.1, 3: 0.04, 4: 0.02}
+# With one marker, all the dots must show a letter, or this many of them.
+MIN_LETTERED = 6
 # Without markers the page's edges may be this far from where the dots put them. Ink with gaps under the
 # second length is one drawing.
 ROUGH_ERROR_MM = 25.0
@@ -120,8 +122,7 @@ def _by_markers(
             found[dot] = place
             on_page, in_pixels = np.vstack([on_page, layout.dots[dot]]), np.vstack([in_pixels, place])
             fit = refit if (refit := _fitted(on_page, in_pixels)) is not None else fit
-    # One marker may be anybody's, and places the far side of the page too roughly, unless the dots agree.
-    if not _faces_camera(fit, layout) or (len(markers) == 1 and len(found) < layout.starting_dots):
+    if not _faces_camera(fit, layout) or (len(markers) == 1 and not _dots_agree(grey, fit, layout, found)):
         return None
     dots = [found.get(dot, project(fit, place)) for dot, place in enumerate(layout.dots)]
     seen = tuple(dot in found for dot in range(layout.starting_dots))
@@ -168,6 +169,13 @@ def _fitted(on_page: Points, in_pixels: Points) -> Homography | None:
         return cv2.findHomography(on_page, in_pixels)[0]
     # So few points show too little perspective to carry across the page.
     return affine_fit(on_page, in_pixels)
+
+
+def _dots_agree(grey: Image, fit: Homography, layout: Layout, found: dict[int, Vector]) -> bool:
+    """One marker may be anybody's, and aims so roughly that a player's dot could pass for a printed one."""
+    radii = {dot: DOT_RADIUS_MM * local_scale(fit, layout.dots[dot]) for dot in found}
+    plain = sum(lettered(grey, found[dot], radius) is not None for dot, radius in radii.items())
+    return len(found) == layout.starting_dots and plain >= min(len(found), MIN_LETTERED)
 
 
 def _faces_camera(fit: Homography, layout: Layout) -> bool:

@@ -1,6 +1,7 @@
 """Drawings made straight from geometry, with no photo."""
 
 import numpy as np
+import shapely
 
 from sprouts_scan.drawing import Dot, Drawing, Line
 from sprouts_scan.polyline import local_scale, project
@@ -42,7 +43,12 @@ def random_drawing(seed):
     board = starting_board(rng, dots, (100, 120) if tight else (170, 200))
     for _ in range(rng.integers(dots - 1, 3 * dots)):
         turn = random_turn(rng, board, clearance_mm=1.5 if tight else 4.0)
-        board = board.after(turn) if turn else board
+        # With so little clearance, the simulator's curve can stray across a line beside its dot.
+        if (
+            turn
+            and shapely.MultiLineString([path[1:-1] for _, _, path in board.after(turn).curves()]).is_simple
+        ):
+            board = board.after(turn)
     return photographed(rng, board, rng.uniform(2.5, 5) if tight else DOT_RADIUS_MM)
 
 

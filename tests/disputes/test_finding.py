@@ -9,7 +9,8 @@ from sprouts_scan.disputes import route_for_move
 from sprouts_scan.polyline import resample
 from sprouts_scan.rules.moves import Move, legal_moves, play, same_position
 from sprouts_scan.rules.position import Corner
-from tests.disputes.drawings import drawing_from, position_with, random_drawing
+from sprouts_scan.simulator.play import random_turn, starting_board
+from tests.disputes.drawings import drawing_from, photographed, position_with, random_drawing
 
 # A loop at A through D holds B, and C is outside. A has a third line, so only D is on both sides.
 WALLED = drawing_from(
@@ -176,3 +177,16 @@ def test_every_move_of_a_position_is_drawn_exactly():
     assert len(moves) == 18
     for move in moves:
         assert_makes(drawing, move)
+
+
+@pytest.mark.parametrize(
+    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 60))]
+)
+def test_a_cut_shares_out_scattered_pieces_as_asked(seed):
+    rng = np.random.default_rng(seed)
+    board = starting_board(rng, 9)
+    for _ in range(seed % 3):
+        board = board.after(random_turn(rng, board))
+    drawing = photographed(rng, board)
+    cuts = [move for move in legal_moves(drawing.position) if move.enclosed]
+    assert_makes(drawing, cuts[rng.integers(len(cuts))])

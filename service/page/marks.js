@@ -49,7 +49,7 @@ export function dotTags(dots, lines, unit, { kindOf = () => "", findings = [] } 
     tags.push([x, y]);
     return svg(
       "g",
-      { class: `dot ${dot.degree >= 3 ? "full" : ""} ${kindOf(dot) || ""}`, "data-dot": dot.label },
+      { class: `dot ${dot.degree >= 3 ? "full" : ""} ${kindOf(dot) || ""}` },
       !disputed && [curve([placeOf(dot), [x, y]], "stem"), disc(placeOf(dot), 6 * unit, "spot")],
       svg(
         "g",

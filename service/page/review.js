@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { Card, button, cornerLink, h, icon, put, revealCurrent, row } from "./dom.js";
-import { placeOf } from "./geometry.js";
+import { boxAround, placeOf } from "./geometry.js";
 import { curve, dotTags, route, viewsOf } from "./marks.js";
 import { Viewer } from "./viewer.js";
 import { curveWords, nameOf, seatOf } from "./words.js";
@@ -126,14 +126,19 @@ function sceneAfter({ round, review, lines, entry }, count) {
     ...lines.flat(),
     ...review.moves.flatMap((move) => move.instead?.path ?? []),
   ];
+  // The winning move replaces the one played, and may well cross it.
+  const latest = better ? "latest faded" : "latest";
   const kind = (index) => {
     const number = Math.floor(index / 2) + 1;
-    return `drawn seat-${seatOf(round, review.moves[number - 1].player)} ${number === count ? "latest" : ""}`;
+    return `drawn seat-${seatOf(round, review.moves[number - 1].player)} ${number === count ? latest : ""}`;
   };
   return {
-    key: entry.id,
+    key: count,
     size: entry.photo_size,
-    views: viewsOf(entry.photo_size, everything).slice(0, 1),
+    views: [
+      viewsOf(entry.photo_size, everything)[0],
+      better && ["Close-up", boxAround(better, 0.4, 1)],
+    ].filter(Boolean),
     marks: (unit) => [
       drawn.map((line, index) => curve(line, kind(index))),
       better && route(better, "good"),

@@ -96,6 +96,8 @@ class Table {
   /** Keeps up with other phones until the screen is left. Rejects if the match is deleted. */
   async follow(signal) {
     const banner = document.getElementById("offline");
+    // A phone that wakes up is about to be used, so it does not wait for the next poll.
+    document.addEventListener("visibilitychange", () => this.#refresh().catch(() => null), { signal });
     for (await pause(POLL_MS, signal); !signal.aborted; await pause(POLL_MS, signal)) {
       if (document.hidden) continue;
       const failure = await this.#refresh().catch((error) => error);

@@ -248,6 +248,17 @@ def test_a_second_phone_follows_and_names_stay_text(phone, new_phone):
     phone.shows("img", 0)
     phone.fits("long-names")
 
+    polls = "**/api/matches/*"
+    phone.page.route(polls, lambda route: route.abort())
+    phone.sees("No connection", within="#offline:visible")
+    other.photograph(1)
+    other.sees("Legal move")
+    phone.photograph("1 again")
+    phone.sees("The match has moved on", within="dialog")
+    phone.pick("Send it anyway")
+    other.sees("Nothing new")
+    phone.page.unroute(polls)
+
     other.tap("More")
     other.pick("Delete the match", "Delete it")
     phone.sees("There is no such match", within="main")

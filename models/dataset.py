@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from sprouts_scan.seeing.light import INK_STRENGTH, PAPER_LEVEL
 
-from .tiles import BROAD, TILE_PX, TRICKY, random_board, sheet_tiles
+from .tiles import MIXES, TILE_PX, random_board, sheet_tiles
 
 BOARDS_PER_FILE = 20
 SHEETS_PER_FILE = 160
 CROP_PX = 160
 
 
-def _write_file(path: Path, seed: tuple[int, int], tricky: bool) -> None:
+def _write_file(path: Path, seed: tuple[int, int], mix: str) -> None:
     if path.exists():
         return
     cv2.setNumThreads(1)
@@ -25,20 +25,18 @@ def _write_file(path: Path, seed: tuple[int, int], tricky: bool) -> None:
     boards = [random_board(rng) for _ in range(BOARDS_PER_FILE)]
     pairs = rng.integers(BOARDS_PER_FILE, size=(SHEETS_PER_FILE, 2))
     tiles = [
-        tile
-        for game, erased in pairs
-        for tile in sheet_tiles(rng, boards[game], boards[erased], TRICKY if tricky else BROAD)
+        tile for game, erased in pairs for tile in sheet_tiles(rng, boards[game], boards[erased], MIXES[mix])
     ]
     np.save(partial := path.with_suffix(".part.npy"), np.array(tiles))
     partial.rename(path)
 
 
-def make_tiles(folder: Path, seed: int, numbers: range, *, tricky: bool) -> list[NDArray[np.uint8]]:
+def make_tiles(folder: Path, seed: int, numbers: range, mix: str) -> list[NDArray[np.uint8]]:
     """The tiles of these files. Files that are already in the folder are reused."""
     folder.mkdir(parents=True, exist_ok=True)
     paths = [folder / f"tiles-{seed}-{number}.npy" for number in numbers]
     with ProcessPoolExecutor(2) as pool:
-        list(pool.map(_write_file, paths, [(seed, number) for number in numbers], [tricky] * len(paths)))
+        list(pool.map(_write_file, paths, [(seed, number) for number in numbers], [mix] * len(paths)))
     return [tile for path in paths for tile in np.load(path)]
 
 

@@ -8,13 +8,13 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from sprouts_scan.photo import scaling
-from sprouts_scan.polyline import Points, Vector, as_place, distances, heading
+from sprouts_scan.polyline import Points, Vector, as_place, distances, heading, length
 from sprouts_scan.seeing.light import even_out
 from sprouts_scan.simulator import clutter, marks, writing
 from sprouts_scan.simulator.board import Board
 from sprouts_scan.simulator.camera import Camera, look_at
 from sprouts_scan.simulator.hand import Habits, Hand
-from sprouts_scan.simulator.marks import Ink, Tool
+from sprouts_scan.simulator.marks import Ink, Mark, Tool
 from sprouts_scan.simulator.page import A4_MM, Page
 from sprouts_scan.simulator.play import play_out, starting_board
 from sprouts_scan.simulator.render import Exposure, Thing, hand_over, outside_bar_mm, pencil_lying, photograph
@@ -39,6 +39,7 @@ class Mix:
     enlarged: float
     dot_styles: dict[str, float]
     rulings: dict[str, float]
+    light_touch: bool = False
 
 
 BROAD = Mix(0.65, 0.35, 3.7, 0.0, DOT_STYLES, RULINGS)
@@ -52,6 +53,9 @@ TRICKY = Mix(
     DOT_STYLES | {"filled": 0.15, "ring": 0.32, "oval": 0.05, "hatched": 0.05, "slight": 0.08},
     {"plain": 0.27, "lined": 0.38, "squared": 0.33, "dotted": 0.02},
 )
+# Thin, straight and pale strokes among bold ones, which look like ruling, folds or ghosts.
+LIGHT = Mix(0.7, 0.25, 3.6, 0.15, TRICKY.dot_styles, {"plain": 0.62, "lined": 0.08, "squared": 0.3}, True)
+MIXES = {"broad": BROAD, "tricky": TRICKY, "light": LIGHT}
 
 
 def random_board(rng: Generator) -> Board:
@@ -68,6 +72,8 @@ def sheet_tiles(rng: Generator, board: Board, other: Board, mix: Mix) -> list[ND
     if mix is TRICKY and rng.random() < 0.25:
         played = min(played, int(rng.integers(3)))
     ink = _game(rng, habits, board.moved(scale, offset).rewound(played))
+    if mix.light_touch:
+        ink = _with_light_touch(rng, ink, habits.tools[0])
     if rng.random() < 0.55:
         ink = (
             _game(rng, replace(habits, letters=False), other.moved(scale, offset).rewound(4)).erased(rng)
@@ -109,7 +115,7 @@ def _habits(rng: Generator, mix: Mix) -> Habits:
         (tool, tool if rng.random() < 0.35 else _tool(rng)),
         (style, style if rng.random() < 0.6 else _draw(rng, mix.dot_styles)),
         dot_size=rng.random(),
-        untidiness=rng.random() ** 0.6,
+        untidiness=rng.random() ** (0.25 if mix.light_touch else 0.6),
         letters=rng.random() < mix.lettered,
         marks_dead_dots=rng.random() < 0.07,
         starting_tool=_tool(rng) if rng.random() < 0.2 else None,
@@ -122,6 +128,32 @@ def _game(rng: Generator, habits: Habits, board: Board) -> Ink:
     for count, turn in enumerate(board.turns):
         ink += hand.turn(board.rewound(count), turn)
     return ink
+
+
+def _with_light_touch(rng: Generator, game: Ink, tool: Tool) -> Ink:
+    """The game with some strokes drawn lightly, and a few straight lines from dot to dot added."""
+
+    def lightly(mark: Mark) -> Mark:
+        if np.ptp(mark.path, axis=0).max() < 10:
+            return replace(mark, tool=replace(mark.tool, pressure=mark.tool.pressure * rng.uniform(0.6, 1)))
+        tint = marks.pencil(rng).tint if rng.random() < 0.7 else mark.tool.tint
+        return Mark(
+            mark.path, Tool(tint, rng.uniform(0.16, 0.4), rng.uniform(0.22, 0.6), rng.uniform(0, 0.25))
+        )
+
+    centres = np.array([centre for centre, _ in game.dots])
+    for first, last in centres[rng.integers(len(centres), size=(3, 2))]:
+        along = np.linspace(rng.uniform(0, 0.08), 1 - rng.uniform(0, 0.08), 200)[:, None]
+        path = (
+            first
+            + along * (last - first)
+            + along * (1 - along) * rng.normal(0, 0.1) * (last - first)[::-1] * [1, -1]
+        )
+        passed = sum(distances(path, centre).min() < radius + 2.5 for centre, radius in game.dots)
+        if length(path) > 20 and passed <= 2:
+            game += Ink([Mark(path, tool)], [path])
+    share = rng.choice([0.3, 0.5, 1.0])
+    return replace(game, marks=[lightly(mark) if rng.random() < share else mark for mark in game.marks])
 
 
 def _clutter(rng: Generator, game: Ink, tool: Tool) -> Ink:
@@ -176,11 +208,11 @@ def _tile(rng: Generator, page: Page, ink: Ink, mix: Mix) -> NDArray[np.uint8]:
         camera = replace(camera, curl_mm=rng.uniform(1, 7))
     if rng.random() < 0.09:
         page = replace(page, printed=_printed_words(rng, ink, centre))
-    poor = rng.random() ** 2
+    poor = rng.random() ** (4 if mix.light_touch else 2)
     exposure = Exposure(
         brightness=rng.uniform(0.95 - 0.6 * poor, 1.05),
         shadow=rng.uniform(0.15, 0.65) * (rng.random() < 0.3),
-        blur_px=rng.random() ** 2 * min(1.5, 0.32 * px_per_mm) + 0.2,
+        blur_px=rng.random() ** (4 if mix.light_touch else 2) * min(1.5, 0.32 * px_per_mm) + 0.2,
         shake_px=rng.uniform(1, px_per_mm) * (rng.random() < 0.08),
         noise=rng.uniform(0, 1.5 + 5 * poor),
         sharpening=rng.uniform(0, 1) * (rng.random() < 0.3),

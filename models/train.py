@@ -2,7 +2,7 @@
 
 import argparse
 import time
-from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -17,14 +17,32 @@ from .optimiser import Optimiser
 
 BATCH = 8
 # Files of 960 tiles each.
-BROAD_FILES = range(20)
-TRICKY_FILES = range(20, 30)
-# The first course ends while its rate is still high, part of the way down a longer slope.
-FIRST_STEPS = 12000
-FIRST_SLOPE_STEPS = 28000
-SECOND_STEPS = 12000
+FILES = {"broad": range(20), "tricky": range(20, 30), "light": range(30, 36)}
 WARM_UP_STEPS = 60
 REPORT_EVERY_STEPS = 500
+
+
+@dataclass(frozen=True)
+class Course:
+    """The rate falls from `first_pace` towards zero at `slope_steps`; a course may end before that.
+
+    `shares` says how many times each mix of tiles is in the pool.
+    """
+
+    shares: dict[str, int]
+    steps: int
+    slope_steps: int
+    first_pace: float
+
+    def pace(self, step: int) -> float:
+        return min(step / WARM_UP_STEPS, 1.0, self.first_pace * (1 - step / self.slope_steps) + 0.005)
+
+
+COURSES = (
+    Course({"broad": 1}, 12000, 28000, 1.25),
+    Course({"broad": 1, "tricky": 2}, 6000, 12000, 1.0),
+    Course({"broad": 1, "tricky": 2, "light": 3}, 9000, 9000, 0.6),
+)
 
 
 def loss_of(logits: Tensor, targets: Tensor) -> Tensor:
@@ -41,67 +59,53 @@ def loss_of(logits: Tensor, targets: Tensor) -> Tensor:
     return 30 * (errors * importance).mean()
 
 
-def train(
-    net: InkNet, optimiser: Optimiser, tiles: list, paces: list[float], seed: int, report: Callable[[], None]
-) -> None:
-    """One step for each pace, which is the share of the full learning rate."""
+def train(course: Course, tiles: list, seed: int, start: Path | None, out: Path) -> None:
+    """The first course starts from random weights, with batch norm. Later ones go on with it folded
+    away, since batches of 8 unlike tiles make its statistics noisy.
+    """
+    torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
+    net = (weights.load_folded(start) if start else InkNet()).to(memory_format=torch.channels_last)
+    optimiser = Optimiser(net, *((0.002, 0.0006) if start else (0.012, 0.004)), relative=start is not None)
     losses, started = [], time.monotonic()
-    for step, pace in enumerate(paces, 1):
+    for step in range(1, course.steps + 1):
         pictures, targets = (torch.from_numpy(part).permute(0, 3, 1, 2) for part in batch(rng, tiles, BATCH))
         net.zero_grad()
         loss = loss_of(net(pictures).contiguous(), targets.contiguous())
         loss.backward()
-        optimiser.step(min(step / WARM_UP_STEPS, pace))
+        optimiser.step(course.pace(step))
         losses.append(loss.item())
-        if step % REPORT_EVERY_STEPS == 0 or step == len(paces):
+        if step % REPORT_EVERY_STEPS == 0 or step == course.steps:
             recent, minutes = np.mean(losses[-REPORT_EVERY_STEPS:]), (time.monotonic() - started) / 60
             print(f"step {step}: loss {recent:.4f} after {minutes:.1f} min", flush=True)
-            report()
-
-
-def first_course(tiles: list, seed: int, out: Path) -> None:
-    """From random weights, with batch norm."""
-    torch.manual_seed(seed)
-    net = InkNet().to(memory_format=torch.channels_last)
-    paces = [min(1.0, 1.25 * (1 - step / FIRST_SLOPE_STEPS) + 0.005) for step in range(1, FIRST_STEPS + 1)]
-    train(
-        net, Optimiser(net, 0.012, 0.004, relative=False), tiles, paces, seed, lambda: weights.save(net, out)
-    )
-
-
-def second_course(tiles: list, seed: int, start: Path, out: Path) -> None:
-    """With batch norm folded away, since batches of 8 unlike tiles make its statistics noisy."""
-    net = weights.load_folded(start).to(memory_format=torch.channels_last)
-    paces = [1 - step / SECOND_STEPS for step in range(SECOND_STEPS)]
-    train(
-        net,
-        Optimiser(net, 0.002, 0.0006, relative=True),
-        tiles,
-        paces,
-        seed + 1,
-        lambda: weights.save(net, out),
-    )
+            weights.save(net, out)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=Path(__file__).with_name("ink.onnx"))
     parser.add_argument(
-        "--cache", type=Path, default=Path("build/training"), help="keeps tiles and the first course"
+        "--cache", type=Path, default=Path("build/training"), help="keeps tiles and finished courses"
     )
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
-    broad = make_tiles(args.cache, args.seed, BROAD_FILES, tricky=False)
-    tricky = make_tiles(args.cache, args.seed, TRICKY_FILES, tricky=True)
+    tiles = {mix: make_tiles(args.cache, args.seed, numbers, mix) for mix, numbers in FILES.items()}
     torch.set_num_threads(1)
     # Tiny gradients otherwise slow the processor several times over.
     torch.set_flush_denormal(True)
-    first = args.cache / f"first-course-{args.seed}.onnx"
-    if not first.exists():
-        first_course(broad, args.seed, unfinished := first.with_suffix(".part"))
-        unfinished.rename(first)
-    second_course(broad + 2 * tricky, args.seed, first, args.out)
+    files = [args.cache / f"course-{args.seed}-{number}.onnx" for number in range(len(COURSES))]
+    for number, (course, file) in enumerate(zip(COURSES, files, strict=True)):
+        if not file.exists():
+            pool = [tile for mix, share in course.shares.items() for tile in share * tiles[mix]]
+            train(
+                course,
+                pool,
+                args.seed + number,
+                files[number - 1] if number else None,
+                file.with_suffix(".part"),
+            )
+            file.with_suffix(".part").rename(file)
+    args.out.write_bytes(files[-1].read_bytes())
 
 
 if __name__ == "__main__":

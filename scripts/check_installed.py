@@ -5,7 +5,11 @@ from importlib.metadata import files
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-INSTALLS_AS = {"sprouts_scan": "sprouts_scan", "service": "sprouts_scan/service", "models": "sprouts_scan/models"}
+INSTALLS_AS = {
+    "sprouts_scan": "sprouts_scan",
+    "service": "sprouts_scan/service",
+    "models": "sprouts_scan/models",
+}
 
 installed = {path.as_posix() for path in files("sprouts-scan") or []}
 expected = {

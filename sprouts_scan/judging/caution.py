@@ -33,6 +33,7 @@ LOOSE_END_ROOM_WIDTHS = 1.5
 TIGHT_LINE_WIDTHS = 3.8
 # More separate faults than this are a misreading or no game, sooner than that many fouls.
 MAX_FOULS = 2
+MAX_CONTACTS = 4
 
 _MERGED = "This may be one dot with too many lines, or two dots that touch. Take a closer photo."
 
@@ -103,10 +104,12 @@ def with_caution(outcome: Outcome, conditions: Conditions, dot_width_px: float) 
         else:
             fouls.append(foul)
     doubts.sort(key=lambda doubt: doubt.reason not in (Reason.CROPPED, Reason.COVERED))
+    if len(sketch.contacts) > MAX_CONTACTS:
+        doubts.insert(0, Doubt(Reason.CROWDED, sketch.contacts[0].place))
     if fouls and not doubts and _is_tight(sketch, dot_width_px):
         doubts.append(Doubt(Reason.CROWDED, fouls[0].place))
     crossings_only = all(foul.violation is Violation.CROSSING for foul in fouls)
-    if len({foul.place for foul in fouls}) > MAX_FOULS + 2 * crossings_only and not doubts:
+    if len({foul.place for foul in fouls}) > (MAX_CONTACTS if crossings_only else MAX_FOULS) and not doubts:
         doubts.append(Doubt(Reason.CROWDED, fouls[0].place))
     return replace(outcome, fouls=fouls, doubts=outcome.doubts + doubts)
 

@@ -65,7 +65,9 @@ class Group:
 
     @property
     def is_doodle(self) -> bool:
-        return not self.dots or self.mess > MAX_MESS_PER_DOT * len(self.dots) + 1
+        return not self.dots or (
+            len(self.dots) < GROWN_DOTS and self.mess > MAX_MESS_PER_DOT * len(self.dots) + 1
+        )
 
     @cached_property
     def is_played_out(self) -> bool:
@@ -73,7 +75,9 @@ class Group:
         if self.starting_dots < 2 and len(self.dots) < GROWN_DOTS:
             return False
         spare = sum(max(0, 3 - degree) for degree in self.sketch.degrees())
-        nearly = len(self.dots) >= GROWN_DOTS and spare <= self.starting_dots + 1
+        nearly = len(self.dots) >= GROWN_DOTS and (
+            spare <= self.starting_dots + 1 or self.mess > len(self.dots)
+        )
         return nearly or embed(self.sketch.places, self.sketch.edges()).is_over
 
     def encloses(self, other: "Group") -> bool:
@@ -94,7 +98,9 @@ class Layout:
     @property
     def doodled_strokes(self) -> int:
         """How many long strokes and crossings belong to no game."""
-        sketches = [group.sketch for group in self.clutter]
+        sketches = [
+            g.sketch for g in self.clutter + [game for game in self.games if game.mess > len(game.dots)]
+        ]
         long = sum(length(s.path) > 30 and s.confidence > 0.97 for sketch in sketches for s in sketch.strokes)
         return long + sum(len(sketch.contacts) for sketch in sketches)
 

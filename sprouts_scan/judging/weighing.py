@@ -150,7 +150,7 @@ def _unsettles(best: _Candidate, other: _Candidate) -> bool:
         if not other.outcome.legal:
             return behind < OVER_FAULT_MARGIN
         return behind < OVER_LEGAL_MARGIN and other.outcome.shape != best.outcome.shape
-    if other.outcome.legal:
+    if other.outcome.legal or (other.outcome.doubts and behind < FOUL_MARGIN):
         return behind < FOUL_MARGIN
     stands = any(_same_foul(foul, own) for foul in other.outcome.fouls for own in best.outcome.fouls)
     return not stands and other.evidence_cost - best.evidence_cost < FOUL_STANDS_WITHIN

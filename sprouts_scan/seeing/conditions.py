@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import Points, Vector, heading, normals, project
+from sprouts_scan.polyline import Points, Vector, heading, project
 from sprouts_scan.seeing.light import SHRINK, paper_colour, sample
 from sprouts_scan.seeing.look import Look
+from sprouts_scan.seeing.pale_lines import profile_of
 
 # Below this grey level of the paper, noise swamps pencil.
 DARK_PAPER_LEVEL = 28
@@ -94,9 +95,7 @@ class Conditions:
 
     def contrast_along(self, path: Points) -> float:
         """How much darker than the paper beside it a path is, as a share of the light."""
-        across = normals(path)[:, None] * np.arange(-7, 8)[:, None]
-        profile = np.median(sample(self.look.darkness, path[:, None] + across), axis=0)
-        return float(profile[4:11].max() - np.median(profile[[0, 1, 2, -3, -2, -1]]))
+        return profile_of(path, self.look.darkness).contrast if len(path) > 1 else 0.0
 
     def edge_width_px(self, points: Points, reach_px: float) -> float:
         """Over how many pixels the ink at these points fades into paper."""

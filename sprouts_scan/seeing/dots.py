@@ -31,12 +31,14 @@ class Spot:
     """Something that may be a dot. `odds` is the natural logarithm of the odds that it is.
 
     `ink` is the share of light that it takes: high for a filled dot, low for a ring or a ghost.
+    `fill` is that against its darkest part: near 1 for a filled dot, however pale.
     """
 
     place: Vector
     radius: float
     odds: float
     ink: float = 1.0
+    fill: float = 1.0
 
 
 def find_spots(maps: InkMaps, darkness: NDArray[np.float32]) -> list[Spot]:
@@ -55,8 +57,9 @@ def find_spots(maps: InkMaps, darkness: NDArray[np.float32]) -> list[Spot]:
             continue
         strength = float(centre[y, x] + maps.disc[y, x]) / 2
         place, radius = np.array([x, y], float), _radius(maps, x, y)
-        ink = float(sample(darkness, place + radius * _INSIDE).mean())
-        spots.append(Spot(place, radius, ODDS_PER_STRENGTH * (strength - EVEN_STRENGTH), ink))
+        inside = sample(darkness, place + radius * _INSIDE)
+        ink, odds = float(inside.mean()), ODDS_PER_STRENGTH * (strength - EVEN_STRENGTH)
+        spots.append(Spot(place, radius, odds, ink, ink / max(float(inside.max()), 0.01)))
     return spots
 
 

@@ -1,6 +1,7 @@
 """What a reading has to go on: candidate dots and lines, and how they bear on each other."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +11,7 @@ from statistics import median
 import numpy as np
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import Points, distances
+from sprouts_scan.polyline import Points, distances, unit
 from sprouts_scan.seeing.dots import Spot
 from sprouts_scan.seeing.skeleton import Track
 
@@ -25,20 +26,25 @@ RUN_POINTS = 9
 # Log-odds by the number of firm lines that leave a mark. Three that meet are evidence of a dot in
 # themselves, and four are more often a crossing.
 BARE = -1
-ARMS_ODDS = {3: 2.5, 4: -2.5}
+ARMS_ODDS = {3: 3.0, 4: -2.5}
+# A line counts too if it ends within this many dot widths of the mark, and 45 degrees of heading for it.
+STOPS_SHORT_WIDTHS = 1.3
+AIMED_COSINE = 0.7
 # Marks with these log-odds or more show what this game's dots look like.
 SURE_ODDS = 2.0
 # A mark this many times larger or smaller than they are, beyond their own scatter, is likely something
 # else. Its log-odds fall by so much per unit of log-size.
 ODD_SIZE_RATIO = 1.45
 ODD_SIZE_ODDS = 12.0
-# Where dots take more of the light than SOLID_INK, a mark with under this share of their ink is likely a
+# Where dots are filled beyond SOLID_FILL, a mark with under this share of their ink is likely a
 # ghost, a letter or the inside of a bend.
-SOLID_INK = 0.25
+SOLID_FILL = 0.62
 PALE_SHARE = 0.5
 PALE_ODDS = 8.0
+# On a line, only a mark that the network rates below these log-odds loses any for its looks.
+UNMISTAKABLE_ODDS = 6.0
 # A mark of the usual size that is not hollow, with this share of the dots' ink, gains these log-odds.
-HOLLOW_INK = 0.12
+HOLLOW_FILL = 0.55
 ALIKE_INK_SHARE = 0.75
 ALIKE_ODDS = 2.0
 # A bare mark within this many dot widths of a better dot may be its label, by up to these log-odds.
@@ -82,7 +88,7 @@ class Evidence:
         found = []
         for spot in self.spots:
             away = distances(self.points, spot.place)
-            near = np.flatnonzero(away < NEAR_RADII * spot.radius + 2 * RIM_PX)
+            near = np.flatnonzero(away < near_px(spot))
             breaks = np.flatnonzero((np.diff(near) > 1) | np.isin(near[1:], self.starts)) + 1
             found.append([(run, away[run]) for run in np.split(near, breaks) if len(run)])
         return found
@@ -97,12 +103,45 @@ class Evidence:
 
     @cached_property
     def arms(self) -> list[int]:
-        """For each spot, the number of firm lines that leave it; BARE if no line at all does."""
+        """For each spot, the number of firm lines that leave it or stop just short of it; BARE if no line at all does."""
         counts = []
-        for runs in self.runs:
+        tips, headings = self._free_tips
+        for spot, runs in zip(self.spots, self.runs, strict=True):
             exits = [int(i) for run, _ in runs for i in (run[0], run[-1]) if i not in self.track_ends]
-            counts.append(sum(bool(self.firm[index]) for index in exits) if exits else BARE)
+            gaps = distances(tips, spot.place)
+            aimed = ((spot.place - tips) * headings).sum(1) > AIMED_COSINE * gaps
+            short = (
+                aimed
+                & (gaps >= near_px(spot))
+                & (gaps < spot.radius + STOPS_SHORT_WIDTHS * self.dot_width_px)
+            )
+            count = sum(self._leads_to_firm(index) for index in exits)
+            count = max(count, min(3, count + int(short.sum())))
+            counts.append(count if exits or count else BARE)
         return counts
+
+    def _leads_to_firm(self, point: int) -> bool:
+        """A line fades towards its end, so its track is judged a little way along too."""
+        track = int(np.searchsorted(self.starts, point, "right")) - 1
+        first, last = (
+            max(self.starts[track], point - RUN_POINTS),
+            min(self.starts[track + 1], point + RUN_POINTS),
+        )
+        return bool(self.firm[first:last].any())
+
+    @cached_property
+    def _free_tips(self) -> tuple[Points, Points]:
+        """Where long, firm lines end in the open, and which way they were heading."""
+        firm = [t for t in self.tracks if len(t.path) > 2 * RUN_POINTS and np.median(t.strength) > FIRM]
+        degrees = Counter(node for track in firm for node in track.nodes)
+        ends = [
+            (path[0], unit(path[0] - path[RUN_POINTS]))
+            for track in firm
+            for node, path in zip(track.nodes, (track.path, track.path[::-1]), strict=True)
+            if degrees[node] == 1
+        ]
+        tips, headings = np.array(ends).reshape(-1, 2, 2).transpose(1, 0, 2)
+        return tips, headings
 
     @cached_property
     def spot_odds(self) -> list[float]:
@@ -126,12 +165,12 @@ class Evidence:
         misfit = abs(math.log(spot.radius) - usual_size) - math.log(ODD_SIZE_RATIO) - 2 * scatter
         odds = ODD_SIZE_ODDS * min(max(0.0, misfit), 1.0 if bare else 0.25)
         paler_dots = sorted(other.ink for other in others)[len(others) // 3]
-        if paler_dots > SOLID_INK:
+        if median(other.fill for other in others) > SOLID_FILL:
             odds += PALE_ODDS * min(max(0.0, math.log(PALE_SHARE * paler_dots / max(spot.ink, 0.01))), 1.0)
         alike = abs(math.log(spot.radius) - usual_size) < math.log(ODD_SIZE_RATIO)
-        if alike and spot.ink > max(ALIKE_INK_SHARE * paler_dots, HOLLOW_INK):
+        if alike and spot.fill > HOLLOW_FILL and spot.ink > ALIKE_INK_SHARE * paler_dots:
             odds -= ALIKE_ODDS
-        return odds
+        return odds if bare else min(odds, max(0.0, UNMISTAKABLE_ODDS - spot.odds))
 
     def _label_odds(self, index: int) -> float:
         """Log-odds against a bare mark that stands beside a dot, where a label would."""
@@ -149,6 +188,10 @@ class Evidence:
                 )
                 odds = max(odds, min(LABEL_ODDS, lesser + (LABEL_ODDS / 2 if arms != BARE else 0)))
         return odds
+
+
+def near_px(spot: Spot) -> float:
+    return NEAR_RADII * spot.radius + 2 * RIM_PX
 
 
 def _firm_points(track: Track) -> NDArray[np.bool_]:

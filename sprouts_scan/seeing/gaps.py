@@ -27,7 +27,7 @@ MIN_BRIDGE_ODDS = -6.0
 INKED_GAP_PX = 220.0
 INKED_GAP_COSINE = 0.9
 INKED_ODDS = 4.0
-INKED_MIN_CONTRAST = 0.1
+INKED_MIN_CONTRAST = 0.06
 # A line that ends this near another, within 45 degrees of its own direction, runs into it.
 REACH_PX = 8.0
 REACH_COSINE = 0.7
@@ -144,7 +144,7 @@ def _inked_bridges(web: Web, ends: list[Arm], darkness: NDArray) -> Iterator[_Br
         tip, ahead = arm.path[0], -arm.direction(0, 14)
         gaps = distances(places, tip)
         facing = (places - tip) @ ahead > INKED_GAP_COSINE * gaps
-        for index in np.flatnonzero(facing & (gaps > web.dot_width_px) & (gaps < INKED_GAP_PX)):
+        for index in np.flatnonzero(facing & (gaps > REACH_PX) & (gaps < INKED_GAP_PX)):
             goal, place, onward = goals[index]
             if onward is None:
                 place = place - unit(place - tip) * web.dots[goal].radius

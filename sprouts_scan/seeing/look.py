@@ -26,6 +26,7 @@ from sprouts_scan.seeing.glance import (
 from sprouts_scan.seeing.light import PAPER_LEVEL, Image, dark_on_light, darkness_of, even_out, strengthened
 from sprouts_scan.seeing.markers import KitSheet, find_kit
 from sprouts_scan.seeing.network import InkMaps, ink_maps
+from sprouts_scan.seeing.pale_lines import reweighed
 from sprouts_scan.seeing.resampling import Box, corners_of, resized, warp
 from sprouts_scan.seeing.skeleton import Track, find_tracks
 from sprouts_scan.stopwatch import timed
@@ -98,6 +99,7 @@ def look_at(photo: Photo, crop: Box | None = None) -> Look:
     with timed("dots and skeleton"):
         darkness = darkness_of(evened)
         spots, tracks = find_spots(maps, darkness), find_tracks(maps.line, evened)
+        tracks = tracks and reweighed(tracks, darkness, maps.line)
     in_frame = project(to_view, kit.within(corners_of(area)) if kit else corners_of(area))
     corners = None if flat is None else corners
     return Look(

@@ -2,6 +2,7 @@
 
 from sprouts_scan.polyline import distances
 from sprouts_scan.seeing.choices import Chooser, Topic
+from sprouts_scan.seeing.evidence import FIRM
 from sprouts_scan.seeing.web import Piece, Web
 
 # Thinning leaves whiskers up to this long, and eyes up to this long where a line was drawn twice.
@@ -9,8 +10,10 @@ WHISKER_PX = 5.0
 EYE_WIDTHS = 2.0
 EYE_OPENING_PX = 5.0
 # A dangling piece this many dot widths long is as likely an overshoot as a line.
-STUB_WIDTHS = 2.2
-STUB_ODDS_PER_WIDTH = 3.0
+STUB_WIDTHS = 1.7
+STUB_ODDS_PER_WIDTH = 3.5
+# Large rings do not make for long overshoots, so a dot width counts as no more than this.
+MAX_WIDTH_PX = 16.0
 
 
 def tidy(web: Web) -> None:
@@ -56,11 +59,16 @@ def trim_stubs(web: Web, chooser: Chooser) -> None:
     while trimmed:
         trimmed = False
         for piece in sorted(web.pieces, key=lambda piece: piece.length):
-            widths = piece.length / web.dot_width_px
+            widths = piece.length / min(web.dot_width_px, MAX_WIDTH_PX)
             if piece not in web.pieces or widths > 3 * STUB_WIDTHS or sum(map(web.is_free, piece.nodes)) != 1:
                 continue
-            if not chooser.choose(Topic.STUB, piece.path, STUB_ODDS_PER_WIDTH * (widths - STUB_WIDTHS)).taken:
+            if not chooser.choose(Topic.STUB, piece.path, _stub_odds(piece, widths)).taken:
                 web.remove(piece)
                 for node in piece.nodes:
                     web.dissolve(node)
                 trimmed = True
+
+
+def _stub_odds(piece: Piece, widths: float) -> float:
+    """Only the part of its length that the line map believes in counts."""
+    return STUB_ODDS_PER_WIDTH * (widths * min(1.0, piece.strength / FIRM) - STUB_WIDTHS)

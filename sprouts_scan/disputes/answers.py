@@ -52,19 +52,10 @@ class RouteAnswer:
     doubts: tuple[Finding, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "format": JSON_FORMAT,
-            "possible": self.possible,
-            "message": self.message,
-            "from": self.start,
-            "to": self.end,
-            "path": _listed(self.path),
-            "tight": self.tight,
-            "tight_at": _rounded(self.tight_at),
+        return _shared_json(self, self.possible) | {
             "full_dots": list(self.full_dots),
             "walls": [wall.to_json() for wall in self.walls],
             "regions": [region.to_json() for region in self.regions],
-            "doubts": [doubt.to_json() for doubt in self.doubts],
         }
 
 
@@ -87,25 +78,26 @@ class RouteCheck:
     doubts: tuple[Finding, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "format": JSON_FORMAT,
+        return _shared_json(self, self.legal) | {
             "legal": self.legal,
-            "possible": self.legal,
-            "message": self.message,
-            "from": self.start,
-            "to": self.end,
-            "path": _listed(self.path),
-            "tight": self.tight,
-            "tight_at": _rounded(self.tight_at),
             "violations": [violation.to_json() for violation in self.violations],
-            "doubts": [doubt.to_json() for doubt in self.doubts],
         }
+
+
+def _shared_json(answer: RouteAnswer | RouteCheck, possible: bool | None) -> dict[str, Any]:
+    return {
+        "format": JSON_FORMAT,
+        "possible": possible,
+        "message": answer.message,
+        "from": answer.start,
+        "to": answer.end,
+        "path": _listed(answer.path),
+        "tight": answer.tight,
+        "tight_at": answer.tight_at and [round(value, 1) for value in answer.tight_at],
+        "doubts": [doubt.to_json() for doubt in answer.doubts],
+    }
 
 
 def _listed(path: Points | None) -> list[list[float]]:
     # Hundredths, so that a route through a gap of one pixel is still legal when it is read back.
     return [] if path is None else path.round(2).tolist()
-
-
-def _rounded(place: Place | None) -> list[float] | None:
-    return None if place is None else [round(value, 1) for value in place]

@@ -52,8 +52,8 @@ def draw_answer(
     else:
         rings += [((violation.x, violation.y), VERMILION) for violation in answer.violations]
     if answer.path is not None:
-        canvas.line(answer.path, WHITE, 11, 0.6)
-        canvas.line(answer.path, GREEN if allowed else VERMILION, 5)
+        canvas.line(answer.path, WHITE, 15, 0.7)
+        canvas.line(answer.path, GREEN if allowed else VERMILION, 8)
     for place, colour in rings:
         if place is not None and None not in place:
             canvas.ring(np.array(place, float), RING_PX, colour, 5)

@@ -31,8 +31,8 @@ MAX_RADIUS_RATIO = 2.5
 MIN_DISC_LIKENESS = 0.72
 # Every dot's middle must correlate this well with its own letter, upright as the layout has it.
 MIN_LETTER_LIKENESS = 0.7
-# A wrong letter or a scribble can reach that by chance, but not this on average.
-MIN_MEAN_LIKENESS = 0.82
+# A wrong letter or a scribble can reach that by chance, but not this on average: of two, and of more.
+MIN_MEAN_LIKENESS = (0.82, 0.77)
 MAX_CANDIDATES = 24
 
 _RADIUS_PX = DOT_RADIUS_MM * PX_PER_MM
@@ -130,7 +130,7 @@ def _shows_letters(grey: Grey, fit: Homography, dots: Points) -> bool:
         is_disc = cv2.matchTemplate(disc, _PATTERN, cv2.TM_CCOEFF_NORMED).max() > MIN_DISC_LIKENESS
         if not is_disc or scores[-1] < MIN_LETTER_LIKENESS:
             return False
-    return bool(np.mean(scores) > MIN_MEAN_LIKENESS)
+    return bool(np.mean(scores) > MIN_MEAN_LIKENESS[len(dots) > 2])
 
 
 @cache

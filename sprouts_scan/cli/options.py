@@ -73,7 +73,7 @@ def _is_photo(path: Path) -> bool:
     name = path.name.lower()
     if path.suffix.lower() not in PHOTO_SUFFIXES or name.startswith(".") or name.endswith(".annotated.jpg"):
         return False
-    return not (name.endswith(".png") and is_own_export(path))
+    return not (name.endswith((".png", ".jpg")) and is_own_export(path))
 
 
 def _natural(path: Path) -> list[str | int]:

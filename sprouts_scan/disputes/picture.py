@@ -6,31 +6,16 @@ import cv2
 import numpy as np
 
 from sprouts_scan.disputes.answers import RouteAnswer, RouteCheck, Shade
-from sprouts_scan.drawing import Drawing, Line
+from sprouts_scan.drawing import Drawing
 from sprouts_scan.export.formats import MAKER
 from sprouts_scan.photo import PhotoSource, as_photo
 from sprouts_scan.pictures.annotation import mark_drawing
 from sprouts_scan.pictures.canvas import AMBER, BLUE, DARK, GREEN, VERMILION, WHITE, Canvas, Colour
-from sprouts_scan.polyline import Points
 
 # Blue and amber first: the two dots of a question must differ for every kind of colour vision.
 SHADES: tuple[Colour, ...] = (BLUE, AMBER, GREEN, (167, 121, 204), (233, 180, 86), (66, 228, 240))
 SHADE_OPACITY = 0.3
 RING_PX = 36
-
-
-class _WithRoute(Drawing):
-    """A drawing whose last line is a route: labels keep off it, but it adds to no dot's degree."""
-
-    @staticmethod
-    def of(drawing: Drawing, route: Points | None) -> Drawing:
-        if route is None:
-            return drawing
-        return _WithRoute(drawing.dots, (*drawing.lines, Line(0, 0, route)), drawing.photo_size)
-
-    @property
-    def degrees(self) -> dict[str, int]:
-        return Drawing(self.dots, self.lines[:-1], self.photo_size).degrees
 
 
 def draw_answer(
@@ -43,7 +28,7 @@ def draw_answer(
     if isinstance(answer, RouteAnswer):
         _shade(canvas, answer.regions)
     if drawing and drawing.dots:
-        mark_drawing(canvas, _WithRoute.of(drawing, answer.path), set())
+        mark_drawing(canvas, drawing, set(), avoid=answer.path)
     if isinstance(answer, RouteAnswer):
         for wall in answer.walls:
             canvas.line(wall.path, VERMILION, 7, 0.85)

@@ -27,6 +27,10 @@ MAX_BREAK_WIDTHS = 3.0
 # BLANK_CONTRAST holds no line, however faint.
 GONE_SHARE = 0.3
 BLANK_CONTRAST = 0.025
+# An old line that the line map misses is still there if its place takes this share of the light, and
+# this share of what the other lines take. A ghost takes less.
+STILL_THERE_CONTRAST = 0.1
+STILL_THERE_SHARE = 0.42
 # A bare mark within this many dot widths of a dot is its label.
 LABEL_WIDTHS = 2.6
 # An unattached stroke this many dot widths long may be part of a move that is too faint to see whole.
@@ -173,7 +177,11 @@ class Comparison:
             if spot
         ]
         seen = Nearness([memory.seen.points, *discs], 1.3 * memory.tolerance_px)
-        unseen_dots = [dot for dot, spot in enumerate(memory.spots) if spot is None or spot.odds < -3]
+        unseen_dots = [
+            dot
+            for dot, spot in enumerate(memory.spots)
+            if spot is None or (spot.odds < -3 and not spot.is_blot)
+        ]
         gone, doubts = [], []
         for line, path in enumerate(memory.lines):
             absent = ~seen.of(path)
@@ -184,11 +192,13 @@ class Comparison:
             broken = absent[longest].sum() * 1.5 > MAX_BREAK_WIDTHS * self.width or absent.mean() > 0.5
             if not broken or memory.drawing.lines[line].traced:
                 continue
-            middle = path[longest[len(longest) // 2]]
+            middle, ink = path[longest[len(longest) // 2]], self.conditions.contrast_along(path[longest])
+            if ink > max(
+                STILL_THERE_CONTRAST, STILL_THERE_SHARE * self._usual_contrast
+            ) and not self.conditions.out_of_frame(middle):
+                continue
             ends = self.before.edges[line]
-            erased = (
-                set(ends) & set(unseen_dots) or self.conditions.contrast_along(path[absent]) < BLANK_CONTRAST
-            )
+            erased = set(ends) & set(unseen_dots) or ink < BLANK_CONTRAST
             if doubt := hidden_by(self.conditions, middle, self.width):
                 doubts.append(doubt)
             elif erased and absent.mean() > 1 - GONE_SHARE:
@@ -205,13 +215,19 @@ class Comparison:
         doubts.sort(key=lambda doubt: doubt.reason not in (Reason.CROPPED, Reason.COVERED))
         return gone[:1], doubts[:1]
 
+    @cached_property
+    def _usual_contrast(self) -> float:
+        return float(np.median([self.conditions.contrast_along(path) for path in self.memory.lines[:12]]))
+
     def _overlooked_dots(self, sketch: Sketch) -> list[Doubt]:
-        """A "new" dot where the last photo had a doubtful mark may have been a starting dot all along."""
+        """A "new" dot that a curve ends at, or where the last photo had a mark, may be a starting dot."""
+        degrees, memory = sketch.degrees(), self.memory
         return [
             Doubt(Reason.UNCLEAR_DOT, as_place(place), message=_OVERLOOKED)
-            for place in sketch.places[self.before.dot_count :]
-            if self.memory.near_stray_dots.share_of(place[None])
-            and distances(self.memory.ink, place).min() > self.width
+            for dot, place in enumerate(sketch.places)
+            if dot >= self.before.dot_count
+            and (degrees[dot] == 1 or memory.near_stray_dots.share_of(place[None]))
+            and distances(memory.ink, place).min() > self.width
         ]
 
     def _stray_doubts(self, strays: Sketch, sketch: Sketch, *, moved: bool) -> list[Doubt]:

@@ -44,6 +44,11 @@ def recall(before: Drawing, look: Look, answers: Sequence[Answer] = ()) -> Memor
     close = [
         rival for rival in found[:MAX_REGISTRATIONS] if rival.cost < found[0].cost + RIVAL_REGISTRATION_COST
     ]
+    if look.kit and not before.lines and len(before.dots) == len(look.kit.dots):
+        printed, old = project(look.to_view, look.kit.dots), landmarks(before).dots
+        close = [
+            r for r in close if np.abs(r.carry(old) - printed).max() < 2 * evidence.dot_width_px
+        ] or close
     memories = [Memory(before, registration, evidence) for registration in close]
     if len(memories) == 1:
         return memories[0]

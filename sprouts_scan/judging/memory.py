@@ -3,20 +3,20 @@
 from dataclasses import replace
 from functools import cached_property
 
+import cv2
 import numpy as np
 import shapely
 from scipy.optimize import linear_sum_assignment
-from scipy.spatial import KDTree
 
 from sprouts_scan.drawing import Answer, Drawing, Question
 from sprouts_scan.judging.answers import CERTAIN
 from sprouts_scan.judging.nearness import Nearness
 from sprouts_scan.polyline import Points, as_place, local_scale, project, resample
-from sprouts_scan.rules.groups import Groups
 from sprouts_scan.seeing.choices import Topic
 from sprouts_scan.seeing.dots import Spot
 from sprouts_scan.seeing.evidence import Evidence
 from sprouts_scan.seeing.guesses import Landmarks
+from sprouts_scan.seeing.light import sample
 from sprouts_scan.seeing.registration import Registration
 
 # Old ink is expected within this many dot widths of where registration puts it; a line traced with a
@@ -24,6 +24,7 @@ from sprouts_scan.seeing.registration import Registration
 TOLERANCE_WIDTHS = 0.4
 TRACED_TOLERANCE_WIDTHS = 2.0
 DOT_TOLERANCE_WIDTHS = 1.0
+STRAYED_DOT_RATIO = 2.2
 # In log-odds: for ink where the last photo had the game's ink, and against ink where it had stray marks.
 KNOWN_ODDS = 12.0
 STRAY_ODDS = -3.0
@@ -68,7 +69,10 @@ class Memory:
         spots = self.seen.spots
         gaps = np.linalg.norm(self.expected[:, None] - np.array([spot.place for spot in spots])[None], axis=2)
         reach = np.maximum(DOT_TOLERANCE_WIDTHS * self.dot_width_px, [spot.radius for spot in spots])
-        costs = np.where(gaps < reach, gaps / reach - np.clip([spot.odds for spot in spots], -6, 4) / 8, 100)
+        odds = np.array(self.seen.spot_odds)
+        # Far from the rest of the ink registration is rougher, and a sure dot a little off is still the one.
+        reach = np.where(odds > 3, STRAYED_DOT_RATIO * reach, reach)
+        costs = np.where(gaps < reach, gaps / self.dot_width_px - np.clip(odds, -6, 4) / 8, 100)
         matched: list[Spot | None] = [None] * len(self.expected)
         for dot, spot in zip(*linear_sum_assignment(costs), strict=True):
             if costs[dot, spot] < 100:
@@ -166,18 +170,18 @@ class Memory:
 
     def _connected(self, marks: list[Points]) -> list[bool]:
         """Which marks lie inside the game, or lead to it by small steps."""
-        step = CLUSTER_WIDTHS * self.dot_width_px
-        marks = [self.ink, *marks]
-        thinned = [np.vstack([mark[:: int(step / 3)], mark[-1:]]) for mark in marks]
-        thinned[0] = np.vstack([self.places, thinned[0]])
-        owners = np.repeat(np.arange(len(marks)), [len(points) for points in thinned])
-        pairs = owners[KDTree(np.vstack(thinned)).query_pairs(step, output_type="ndarray")]
-        groups = Groups(len(marks))
-        for a, b in set(map(tuple, pairs[pairs[:, 0] != pairs[:, 1]].tolist())):
-            groups.join(a, b)
-        inside = shapely.contains_xy(self.hull, np.array([mark[0] for mark in marks]))
+        cell_px = CLUSTER_WIDTHS * self.dot_width_px / 2
+        cells = [(mark / cell_px).astype(int).clip(0) for mark in (self.ink, *marks)]
+        inked = np.vstack(cells)
+        grid = np.zeros(inked.max(0)[::-1] + 2, np.uint8)
+        grid[inked[:, 1], inked[:, 0]] = 1
+        _, clusters = cv2.connectedComponents(cv2.dilate(grid, np.ones((2, 2), np.uint8)))
+        with_game = set(sample(clusters, cells[0]).tolist())
+        firsts = np.array([mark[0] for mark in (self.ink, *marks)])
+        inside = shapely.contains_xy(self.hull, firsts)
         return [
-            bool(inside[index]) or groups.leader(index) == groups.leader(0) for index in range(1, len(marks))
+            bool(within) or clusters[y, x] in with_game
+            for within, (x, y) in zip(inside[1:], (cell[0] for cell in cells[1:]), strict=True)
         ]
 
     def knowledge(self, topic: Topic, points: Points) -> float:

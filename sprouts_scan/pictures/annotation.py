@@ -6,7 +6,7 @@ from sprouts_scan import sentences
 from sprouts_scan.drawing import Drawing
 from sprouts_scan.photo import Photo, PhotoSource, as_photo
 from sprouts_scan.pictures.canvas import AMBER, BLUE, DARK, GREEN, VERMILION, Canvas
-from sprouts_scan.polyline import distances, heading, resample
+from sprouts_scan.polyline import Points, distances, heading, resample
 from sprouts_scan.ruling import Finding, Ruling, Scan, Verdict
 
 # Labels are this share of the drawing's size high, within these limits.
@@ -42,11 +42,15 @@ def _caption(ruling: Ruling | Scan) -> list[str]:
     ]
 
 
-def mark_drawing(canvas: Canvas, drawing: Drawing, new_dots: set[str]) -> None:
-    """Traces the lines, the new ones boldly, and tags each dot with its label and degree."""
+def mark_drawing(canvas: Canvas, drawing: Drawing, new_dots: set[str], avoid: Points | None = None) -> None:
+    """Traces the lines, the new ones boldly, and tags each dot with its label and degree.
+
+    Tags keep off the lines, and off the path to `avoid`.
+    """
     if not drawing.dots:
         return
-    ink = np.vstack([drawing.places, *(resample(line.path, 5 / canvas.zoom) for line in drawing.lines)])
+    paths = [line.path for line in drawing.lines] + ([] if avoid is None else [avoid])
+    ink = np.vstack([drawing.places, *(resample(path, 5 / canvas.zoom) for path in paths)])
     height_px = float(np.clip(LABEL_SHARE * np.ptp(ink, axis=0).max() * canvas.zoom, *LABEL_RANGE_PX))
     first_new = len(drawing.lines) - 2 * len(new_dots)
     for index, line in enumerate(drawing.lines):

@@ -31,7 +31,7 @@ def cut_at_dots(evidence: Evidence, chooser: Chooser) -> Web:
             node = web.new_node()
             web.dots[node], web.dot_confidences[node] = spot, choice.confidence
             chosen.append((node, index))
-        elif spot.odds > 0 and evidence.arms[index] >= 2:
+        elif spot.odds > 0 and evidence.approaches[index].arms >= 2:
             # The line map says little inside what the network took for a dot, so the lines simply meet there.
             chosen.append((web.new_node(), index))
     # Each point's label: the dot that owns it (negative), or whether the line is firm there.
@@ -112,7 +112,9 @@ def _weigh_group(web: Web, group: list[Piece], chooser: Chooser) -> None:
     short = len(points) < 2 * web.dot_width_px
     if short and len(anchors) < 2:
         # The fading end of a line, or a scrap: later steps judge it by its length.
-        if strength < EVEN_LINE and not any(web.degree(node) == 2 for node in anchors):
+        if strength < EVEN_LINE and not any(
+            node not in web.dots and web.degree(node) == 2 for node in anchors
+        ):
             for piece in group:
                 web.remove(piece)
         return

@@ -18,6 +18,10 @@ EVEN_STRENGTH = 0.5
 ODDS_PER_STRENGTH = 15.0
 MIN_RADIUS_PX = 2.2
 MAX_RADIUS_PX = 36
+# A blot is this well filled, takes this share of the light, and is wider than any line.
+BLOT_FILL = 0.62
+BLOT_INK = 0.28
+BLOT_RADIUS_PX = 3.5
 # A sheet with more candidates than this holds no game that could be judged.
 MAX_SPOTS = 400
 
@@ -39,6 +43,10 @@ class Spot:
     odds: float
     ink: float = 1.0
     fill: float = 1.0
+
+    @property
+    def is_blot(self) -> bool:
+        return self.fill > BLOT_FILL and self.ink > BLOT_INK and self.radius > BLOT_RADIUS_PX
 
 
 def find_spots(maps: InkMaps, darkness: NDArray[np.float32]) -> list[Spot]:

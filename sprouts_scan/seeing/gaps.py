@@ -8,9 +8,10 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import Points, Vector, angle_between_deg, distances, normals, resample, unit
+from sprouts_scan.polyline import Points, angle_between_deg, distances, normals, resample, spread
 from sprouts_scan.seeing.choices import Chooser, Topic
 from sprouts_scan.seeing.light import sample
+from sprouts_scan.seeing.trails import MAX_STEPS, MIN_INK_SHARE, follow_ink
 from sprouts_scan.seeing.web import Arm, Piece, Web
 
 # Log-odds for a bridge over no gap, and what each dot width of gap takes off. Lines that stop two dot
@@ -20,17 +21,26 @@ DOT_GAP_ODDS = 2.4
 LINE_GAP_ODDS = 3.0
 # A gap counts double when it lies this far off the line's own direction.
 DOUBLING_ANGLE_DEG = 65.0
+# A piece under this in the line map loses so many log-odds of being bridged for each unit below.
+WEAK_END = 0.7
+WEAK_END_ODDS = 25.0
 # Bridges less likely than this are not worth weighing.
 MIN_BRIDGE_ODDS = -6.0
-# A gap up to this long, within 25 degrees of the line's direction, is bridged with these log-odds when the
-# ink in it is nearly as dark as the line, which must take at least this share of the light.
-INKED_GAP_PX = 220.0
-INKED_GAP_COSINE = 0.9
-INKED_ODDS = 4.0
+# A line this long, this dark and this sure is followed through the ink to within this of
+# another end or a dot. The log-odds reach their full value when the ink is this much above the least.
+INKED_MIN_LINE_PX = 8.0
 INKED_MIN_CONTRAST = 0.06
+INKED_MIN_STRENGTH = 0.6
+# A line darker than any ruling is followed whatever the line map says.
+BOLD_CONTRAST = 0.38
+INKED_REACH_PX = 5.0
+INKED_ODDS = 4.8
+INKED_FULL_SHARE = 0.25
 # A line that ends this near another, within 45 degrees of its own direction, runs into it.
 REACH_PX = 8.0
 REACH_COSINE = 0.7
+# So does one that ends this far off, if its ink runs on.
+INKED_REACH_LINE_PX = 24.0
 
 
 class _Bridge(NamedTuple):
@@ -40,7 +50,7 @@ class _Bridge(NamedTuple):
     span: Points
 
 
-def reach_lines(web: Web, chooser: Chooser) -> None:
+def reach_lines(web: Web, darkness: NDArray, chooser: Chooser) -> None:
     """Join each line that stops right before another to it. The line map often breaks at a crossing."""
     for node in [node for node in web.arms if web.is_free(node)]:
         arm = web.arms[node][0]
@@ -53,11 +63,19 @@ def reach_lines(web: Web, chooser: Chooser) -> None:
         for piece in web.pieces:
             gaps = distances(piece.path, tip)
             hits = np.flatnonzero(
-                (gaps < REACH_PX) & ((piece.path - tip) @ ahead > REACH_COSINE * gaps) & (gaps > 0)
+                (gaps < INKED_REACH_LINE_PX) & ((piece.path - tip) @ ahead > REACH_COSINE * gaps) & (gaps > 0)
             )
             if not len(hits):
                 continue
             at = int(hits[gaps[hits].argmin()])
+            if gaps[at] > REACH_PX:
+                at = int(hits[((piece.path[hits] - tip) @ ahead / gaps[hits]).argmax()])
+                between = sample(darkness, spread(np.array([tip, piece.path[at]]), 9))
+                if (
+                    np.median(between) < 0.6 * np.median(sample(darkness, arm.path[:60]))
+                    or arm.piece.strength < INKED_MIN_STRENGTH
+                ):
+                    continue
             free_ends = [end for end, side in ((0, 0), (len(gaps) - 1, 1)) if web.is_free(piece.nodes[side])]
             alongside = abs(normals(piece.path)[at] @ ahead) < 0.5
             # Near the other line's own end, this is a second stroke and not a meeting.
@@ -73,6 +91,8 @@ def reach_lines(web: Web, chooser: Chooser) -> None:
 def bridge_gaps(web: Web, darkness: NDArray, chooser: Chooser) -> None:
     """Lead each free end to the dot or the other free end that it was most likely meant to reach."""
     ends = [arms[0] for node, arms in web.arms.items() if web.is_free(node)]
+    if not ends:
+        return
     bridges = [
         bridge
         for bridge in (*_bridges(web, ends), *_inked_bridges(web, ends, darkness))
@@ -80,7 +100,8 @@ def bridge_gaps(web: Web, darkness: NDArray, chooser: Chooser) -> None:
     ]
     if not bridges:
         return
-    lines = shapely.MultiLineString([piece.path for piece in web.pieces])
+    anchored = [piece.path for piece in web.pieces if not all(map(web.is_free, piece.nodes))]
+    lines = shapely.MultiLineString(anchored)
     for odds, end, goal, span in sorted(bridges, key=lambda bridge: -bridge.odds):
         if not web.is_free(end) or not (goal in web.dots or web.is_free(goal)):
             continue
@@ -96,8 +117,6 @@ def bridge_gaps(web: Web, darkness: NDArray, chooser: Chooser) -> None:
 
 
 def _bridges(web: Web, ends: list[Arm]) -> Iterator[_Bridge]:
-    if not ends:
-        return
     width = web.dot_width_px
     tips = np.array([arm.path[0] for arm in ends])
     headings = [-arm.direction(1, 10) for arm in ends]
@@ -128,46 +147,39 @@ def _bridges(web: Web, ends: list[Arm]) -> Iterator[_Bridge]:
                 # The second stroke began beside the first, before its end.
                 weighted = 2 * distances(arm.path[:40], tips[second]).min() + 0.3 * gap
             odds = NO_GAP_ODDS - LINE_GAP_ODDS * weighted / width - 4 * (near_dot[first] and near_dot[second])
-            odds -= min(_slightness(web, arm, gap), _slightness(web, other, gap))
+            slight = sorted((_slightness(web, arm, gap), _slightness(web, other, gap)))
+            odds -= slight[0] + slight[1] / 4
             yield _Bridge(odds, arm.node, other.node, np.array([tips[first], tips[second]]))
 
 
 def _inked_bridges(web: Web, ends: list[Arm], darkness: NDArray) -> Iterator[_Bridge]:
     """Long gaps that are no gaps: the ink runs on, but so straight that the network took it for ruling."""
-    ends = [arm for arm in ends if arm.piece.length > 4]
-    goals: list[tuple[int, Vector, Vector | None]] = [
-        (arm.node, arm.path[0], arm.direction(0, 14)) for arm in ends
-    ]
-    goals += [(node, dot.place, None) for node, dot in web.dots.items()]
-    places = np.array([place for _, place, _ in goals])
-    for arm in ends:
-        tip, ahead = arm.path[0], -arm.direction(0, 14)
-        gaps = distances(places, tip)
-        facing = (places - tip) @ ahead > INKED_GAP_COSINE * gaps
-        for index in np.flatnonzero(facing & (gaps > REACH_PX) & (gaps < INKED_GAP_PX)):
-            goal, place, onward = goals[index]
-            if onward is None:
-                place = place - unit(place - tip) * web.dots[goal].radius
-            elif (place - tip) @ onward < INKED_GAP_COSINE * gaps[index]:
-                continue
-            span, ink = _darkest_arc(tip, place, darkness)
-            own = float(np.median(sample(darkness, arm.path[:60])))
-            if own > INKED_MIN_CONTRAST:
-                yield _Bridge(INKED_ODDS * min(1.0, (ink / own - 0.5) / 0.3), arm.node, goal, span)
-
-
-def _darkest_arc(first: Vector, last: Vector, darkness: NDArray) -> tuple[Points, float]:
-    """Of the shallow arcs between two points, the one whose paler stretches have the most ink."""
-    along = np.linspace(0, 1, 32)[:, None]
-    chord = first + along * (last - first)
-    across = (last - first)[::-1] * [1, -1]
-    arcs = chord + np.linspace(-0.1, 0.1, 21)[:, None, None] * 4 * along * (1 - along) * across
-    ink = np.max([sample(darkness, arcs + side * unit(across)) for side in (-1, 0, 1)], axis=0)
-    palest = ink.reshape(len(arcs), 8, 4).mean(axis=2).min(axis=1)
-    return arcs[palest.argmax()], float(palest.max())
+    nodes = [arm.node for arm in ends] + list(web.dots)
+    places = np.array([arm.path[0] for arm in ends] + [dot.place for dot in web.dots.values()])
+    reach = np.array(
+        [INKED_REACH_PX] * len(ends) + [dot.radius + INKED_REACH_PX for dot in web.dots.values()]
+    )
+    for index, arm in enumerate(ends):
+        if arm.piece.length < INKED_MIN_LINE_PX * (3 if web.is_free(arm.far_node) else 1):
+            continue
+        own = float(np.median(sample(darkness, arm.path[:60])))
+        if own < INKED_MIN_CONTRAST or (arm.piece.strength < INKED_MIN_STRENGTH and own < BOLD_CONTRAST):
+            continue
+        trail, shares = follow_ink(arm.path[0], -arm.direction(0, 14), own, darkness)
+        reached = np.linalg.norm(trail[:, None] - places[None], axis=2) < reach
+        reached[:, index] = reached[:2] = False
+        for goal in np.flatnonzero(reached.any(axis=0)):
+            last = int(reached[:, goal].argmax())
+            span = np.vstack([trail[:last], places[goal]]) if goal < len(ends) else trail[: last + 1]
+            odds = INKED_ODDS * min(
+                1.0, (float(np.median(shares[: last + 1])) - MIN_INK_SHARE) / INKED_FULL_SHARE
+            )
+            # The nearest goal comes first, so that no piece of the line is passed over.
+            yield _Bridge(odds - last / MAX_STEPS, arm.node, nodes[goal], span)
 
 
 def _slightness(web: Web, arm: Arm, gap_px: float) -> float:
-    """Log-odds against a scrap that would bridge more than its own length."""
+    """Log-odds against bridging from a scrap, a weak line, or one shorter than the gap."""
     scrap = web.is_free(arm.far_node) and arm.piece.length < 2 * web.dot_width_px
-    return 6 * max(0.0, gap_px / (arm.piece.length + 2) - 0.6) + 3 * scrap
+    weakness = WEAK_END_ODDS * max(0.0, WEAK_END - arm.piece.strength)
+    return 6 * max(0.0, gap_px / (arm.piece.length + 2) - 0.6) + 3 * scrap + weakness

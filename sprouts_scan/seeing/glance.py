@@ -11,7 +11,7 @@ from sprouts_scan.photo import Photo, scaling
 from sprouts_scan.polyline import Homography, Points, project
 from sprouts_scan.seeing import sheet
 from sprouts_scan.seeing.dots import Spot, find_spots
-from sprouts_scan.seeing.light import Image, dark_on_light, darkness_of, even_out
+from sprouts_scan.seeing.light import Image, dark_on_light, darkness_of, even_out, sample
 from sprouts_scan.seeing.network import InkMaps, ink_maps
 from sprouts_scan.seeing.resampling import Box, corners_of, cut
 
@@ -27,6 +27,11 @@ MARGIN_CELLS = 5
 GLANCE_LINE = (0.25, 0.7)
 GLANCE_DOT_ODDS = -4.0
 DOODLE_CELLS = 12
+# With fewer line pixels per dot than this a game may still have bare dots. So many specks with this share
+# of a dot's darkness then get a close look too.
+SPARSE_LINE_PX = 250
+MAX_SPECKS = 6
+SPECK_SHARE = 0.4
 # Ink that takes less than this share of the light is strengthened up to it, by at most this factor.
 USUAL_INK = 0.36
 MAX_INK_GAIN = 2.0
@@ -39,7 +44,7 @@ class Glance:
     inverted: bool
     maps: InkMaps
     spots: list[Spot]
-    line_ink: float
+    darkness: NDArray[np.float32]
 
 
 class Patches(NamedTuple):
@@ -57,9 +62,7 @@ def glance_at(photo: Photo, area: Box) -> Glance:
         shown = dark_on_light(picture) if inverted else picture
         evened = even_out(shown)
         maps, darkness = ink_maps(evened), darkness_of(evened)
-        on_lines = darkness[maps.line > 0.5]
-        line_ink = float(np.percentile(on_lines, 90)) if len(on_lines) > 50 else 0.0
-        glances.append(Glance(to_photo, shown, inverted, maps, find_spots(maps, darkness), line_ink))
+        glances.append(Glance(to_photo, shown, inverted, maps, find_spots(maps, darkness), darkness))
     return glances[0] if len(glances) == 1 else max(glances, key=_ink_seen)
 
 
@@ -82,9 +85,11 @@ def ink_patches(glance: Glance, sheet_corners: Points | None) -> Patches:
         rows, columns = np.divmod(np.flatnonzero(glance.maps.line > GLANCE_LINE[level - 1]), width)
         cells[rows // CELL_PX, columns // CELL_PX] = level
     for spot in glance.spots[::-1]:
-        if spot.odds > GLANCE_DOT_ODDS:
+        if spot.odds > GLANCE_DOT_ODDS or spot.is_blot:
             x, y = (spot.place // CELL_PX).astype(int)
             cells[y, x] = 3
+    for x, y in _dark_specks(glance) // CELL_PX:
+        cells[y, x] = 3
     if sheet_corners is not None:
         outline = project(np.linalg.inv(glance.to_photo), sheet_corners) / CELL_PX - 0.5
         cells *= cv2.erode(
@@ -105,6 +110,31 @@ def ink_patches(glance: Glance, sheet_corners: Points | None) -> Patches:
     return Patches([(x, y, min(w, width - x), min(h, height - y)) for x, y, w, h in boxes], largest_px)
 
 
+def _dark_specks(glance: Glance) -> NDArray[np.intp]:
+    """Early in a game, the darkest other marks near its dots: a bare dot may be too small for the glance."""
+    places = np.array([spot.place for spot in glance.spots if spot.odds > 0]).reshape(-1, 2)
+    if not len(places) or np.count_nonzero(glance.maps.line > 0.5) > SPARSE_LINE_PX * len(places):
+        return np.empty((0, 2), np.intp)
+    ink = cv2.GaussianBlur(glance.darkness, (0, 0), 1.3)
+    known = cv2.dilate(
+        (np.maximum(glance.maps.line, glance.maps.disc) > 0.5).view(np.uint8), np.ones((9, 9), np.uint8)
+    )
+    least = SPECK_SHARE * np.median(sample(ink, places))
+    rows, columns = np.nonzero(
+        (ink > max(least, 0.04)) & (ink >= cv2.dilate(ink, np.ones((9, 9), np.uint8))) & (known == 0)
+    )
+    specks = np.column_stack([columns, rows])
+    around = specks[:, None] + 7 * np.array(
+        [(1, 0), (-1, 0), (0, 1), (0, -1), (0.7, 0.7), (-0.7, 0.7), (0.7, -0.7), (-0.7, -0.7)]
+    )
+    standing_out = ink[rows, columns] - np.abs(sample(ink, around)).max(axis=1, initial=0)
+    near = np.abs(specks - places.mean(0)).max(axis=1, initial=0) < max(
+        1.2 * np.ptp(places, axis=0).max(), 150
+    )
+    best = np.argsort(-standing_out * near)[:MAX_SPECKS]
+    return specks[best[near[best] & (standing_out[best] > 0.7 * least)]]
+
+
 def _is_curved(cells: NDArray[np.bool_]) -> bool:
     """Whether these cells are more than a straight edge, or two that meet at a corner."""
     points = cv2.findNonZero(cells.view(np.uint8))
@@ -121,5 +151,7 @@ def find_sheet(glance: Glance, thumbnail: Image) -> Points | None:
 def ink_gain(glance: Glance) -> float:
     """A ghost is pale beside the game's other ink. Where all ink is pale, it is made stronger first."""
     inks = [spot.ink for spot in glance.spots if spot.odds > -2]
-    strongest = max([*inks, glance.line_ink]) if inks else 1.0
+    on_lines = glance.darkness[glance.maps.line > 0.5]
+    line_ink = float(np.percentile(on_lines, 90)) if len(on_lines) > 50 else 0.0
+    strongest = max([*inks, line_ink]) if inks else 1.0
     return float(np.clip(USUAL_INK / max(strongest, 0.01), 1, MAX_INK_GAIN))

@@ -70,7 +70,7 @@ def line_guesses(old: Landmarks, sketch: Sketch) -> NDArray:
 
 
 def dot_guesses(old: Landmarks, evidence: Evidence) -> NDArray:
-    spots = [spot for spot in evidence.spots if spot.odds > -3][:MOST_DOTS_TRIED]
+    spots = evidence.plausible[:MOST_DOTS_TRIED]
     if len(old.lines) > FEW_LINES or not spots:
         return np.empty((0, 3, 3))
     places = np.array([spot.place for spot in spots])

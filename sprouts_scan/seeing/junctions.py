@@ -13,7 +13,7 @@ from sprouts_scan.seeing.web import Arm, Piece, Web
 # Junctions this close are one junction that thinning split.
 SAME_JUNCTION_PX = 4.0
 # Four arms that meet this many dot widths from a dot are two lines that cross or pass, and no fork.
-CLEAR_OF_DOTS_WIDTHS = 1.2
+CLEAR_OF_DOTS_WIDTHS = 0.55
 # Two lines may leave a dot as one. The log-odds for that fall with the length that they share, and, once
 # they are clear of the dot, with the angle at which they part.
 FORK_ODDS = 7.0

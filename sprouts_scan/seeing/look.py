@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,7 +13,6 @@ from sprouts_scan.seeing.dots import Spot, find_spots
 from sprouts_scan.seeing.evidence import Evidence
 from sprouts_scan.seeing.glance import (
     CELL_PX,
-    MARGIN_CELLS,
     THUMBNAIL_SIDE_PX,
     Glance,
     Patches,
@@ -34,8 +32,9 @@ from sprouts_scan.stopwatch import timed
 # Read this share beyond a crop, to tell a neighbour's scraps from the game's own lines.
 CROP_MARGIN_SHARE = 0.08
 
-# The network needs this much paper round the ink.
-MIN_CONTEXT_PX = 56
+# The network needs this much paper in view to tell ruling from lines.
+MIN_BOX_PX = 192
+MIN_EXTRA_PX = 6
 # The close look scales the largest drawing to about this size, as long as dots stay within the radii
 # that the network knows best.
 DRAWING_SIDE_PX = 700
@@ -98,7 +97,8 @@ def look_at(photo: Photo, crop: Box | None = None) -> Look:
         maps = kit.play_only(maps, to_view) if kit else maps
     with timed("dots and skeleton"):
         darkness = darkness_of(evened)
-        spots, tracks = find_spots(maps, darkness), find_tracks(maps.line, evened)
+        spots = find_spots(maps, darkness)
+        tracks = find_tracks(maps.line, evened, spots)
         tracks = tracks and reweighed(tracks, darkness, maps.line)
     in_frame = project(to_view, kit.within(corners_of(area)) if kit else corners_of(area))
     corners = None if flat is None else corners
@@ -145,17 +145,18 @@ def _plan_view(
         zoom = float(np.clip(zoom, *(np.array(DOT_RADIUS_RANGE_PX) / radius)))
     affordable = min(MAX_READ_PIXELS / sizes.prod(1).sum(), MAX_VIEW_PIXELS / (high - low).prod()) ** 0.5
     zoom = min(zoom, MAX_ENLARGEMENT, affordable)
-    # Shrinking must not leave the network too little paper round the ink to tell ruling from lines.
-    extra_px = max(0, round(MIN_CONTEXT_PX - MARGIN_CELLS * CELL_PX * zoom * glance_scale))
-    low, high = low - extra_px / zoom, high + extra_px / zoom
-    to_view = np.array([[zoom, 0, -zoom * low[0]], [0, zoom, -zoom * low[1]], [0, 0, 1]]) @ flat
-    boxes = [cv2.boundingRect(((outline - low) * zoom).astype(np.float32)) for outline in outlines]
-    boxes = [
-        (max(0, x - extra_px), max(0, y - extra_px), w + 2 * extra_px, h + 2 * extra_px)
-        for x, y, w, h in boxes
-    ]
-    width, height = np.ceil((high - low) * zoom).astype(int) + 1
-    return to_view, (int(width), int(height)), boxes
+    boxes = [_with_context(outline * zoom) for outline in outlines]
+    left, top = np.min([box[:2] for box in boxes], axis=0)
+    width, height = np.max([(x + w - left, y + h - top) for x, y, w, h in boxes], axis=0)
+    to_view = np.array([[zoom, 0, -left], [0, zoom, -top], [0, 0, 1]]) @ flat
+    return to_view, (int(width), int(height)), [(x - left, y - top, w, h) for x, y, w, h in boxes]
+
+
+def _with_context(outline: Points) -> Box:
+    low, high = outline.min(0), outline.max(0)
+    extra = np.maximum((MIN_BOX_PX - (high - low)) / 2, MIN_EXTRA_PX)
+    (x, y), (width, height) = np.floor(low - extra).astype(int), np.ceil(high - low + 2 * extra).astype(int)
+    return int(x), int(y), int(width), int(height)
 
 
 def _read_boxes(picture: Image, gain: float, boxes: list[Box]) -> tuple[Image, InkMaps]:

@@ -1,7 +1,7 @@
 """A second opinion on doubtful lines, from the ink itself.
 
 The network sees a few centimetres at a time. Measured along its whole length and against the game's
-other lines, light pencil is narrow, and a ghost is broad and pale.
+other lines, light pencil is narrow, a ghost is broad and pale, and ruling is straight and has its like nearby.
 """
 
 from dataclasses import replace
@@ -17,7 +17,7 @@ from sprouts_scan.seeing.light import sample
 from sprouts_scan.seeing.skeleton import Track
 
 # Shorter tracks give too noisy a profile. The longest few firm ones show what a line looks like.
-MIN_POINTS = 14
+MIN_POINTS = 11
 REFERENCE_TRACKS = 16
 # Pencil takes at least this share of the light, and this share of what the firm lines take, and is at
 # most this much wider than they are. The line map is raised to PENCIL_STRENGTH along it.
@@ -28,14 +28,21 @@ PENCIL_STRENGTH = 0.78
 # Paler pencil still counts if it is no wider than the firm lines: rubbing out would have smeared it.
 HAIRLINE_CONTRAST = 0.06
 HAIRLINE_WIDTH_RATIO = 1.02
+# In a photo that is softer or noisier than this, a ghost and a hairline look alike.
+HAIRLINE_WIDTH_PX = 3.3
+HAIRLINE_OVER_NOISE = 6.0
 # A ghost stays under this contrast and this share of the firm lines', and is wider than they are.
 GHOST_CONTRAST = 0.16
 GHOST_SHARE = 0.42
-GHOST_WIDTH_RATIO = 1.12
-GHOST_WEAKENING = 0.6
+GHOST_WIDTH_RATIO = 1.0
+# The line map is multiplied by this along a ghost, and along ruling.
+WEAKENING = 0.55
 # Ruling is straight to within this, and has more ruling within this distance on its sides.
-RULING_SAG_PX = 3.0
-RULING_REACH_PX = 48
+RULING_SAG_PX = 1.8
+RULING_REACH_PX = 56
+# A straight track as dark as that ruling, within this factor, keeps at most this in the line map.
+RULING_LIKENESS = 1.45
+RULING_STRENGTH = 0.45
 
 _ACROSS = np.arange(-7, 7.1, 0.25)
 
@@ -59,45 +66,67 @@ def profile_of(path: Points, darkness: NDArray[np.float32]) -> Profile:
 def reweighed(tracks: list[Track], darkness: NDArray[np.float32], line: NDArray[np.float32]) -> list[Track]:
     measurable = [track for track in tracks if len(track.path) >= MIN_POINTS]
     firm = sorted((t for t in measurable if t.strength.mean() > FIRM), key=lambda t: -len(t.path))
-    doubtful = {track for track in measurable if (track.strength < FIRM).mean() > 0.15}
-    if not firm or not doubtful:
-        return tracks
-    usual = Profile(*np.median([profile_of(t.path, darkness) for t in firm[:REFERENCE_TRACKS]], axis=0))
-
-    def second_opinion(track: Track) -> Track:
-        weak = track.path[track.strength < FIRM]
-        contrast, width_px = profile_of(weak if len(weak) >= MIN_POINTS else track.path, darkness)
-        if (
-            contrast < min(GHOST_CONTRAST, GHOST_SHARE * usual.contrast)
-            and width_px > GHOST_WIDTH_RATIO * usual.width_px
-        ):
-            return replace(
-                track,
-                strength=np.where(track.strength < FIRM, GHOST_WEAKENING, np.float32(1)) * track.strength,
-            )
-        dark = contrast > max(PENCIL_CONTRAST, PENCIL_SHARE * usual.contrast)
-        widest_px = usual.width_px * (PENCIL_WIDTH_RATIO if dark else HAIRLINE_WIDTH_RATIO)
-        if (
-            contrast > HAIRLINE_CONTRAST
-            and width_px <= widest_px
-            and not _is_ruling(track.path, contrast, darkness, line)
-        ):
-            return replace(track, strength=np.maximum(track.strength, np.float32(PENCIL_STRENGTH)))
-        return track
-
-    return [second_opinion(track) if track in doubtful else track for track in tracks]
-
-
-def _is_ruling(
-    path: Points, contrast: float, darkness: NDArray[np.float32], line: NDArray[np.float32]
-) -> bool:
-    across = unit(path[-1] - path[0])[::-1] * [1, -1]
-    if np.ptp(path @ across) > RULING_SAG_PX + 0.01 * len(path):
-        return False
-    offsets = np.r_[-RULING_REACH_PX:-4, 5 : RULING_REACH_PX + 1]
-    beside = path[:: len(path) // 12 + 1, None] + offsets[:, None] * across
-    near_a_line = (
-        np.max([sample(line, beside + side * across) for side in (-3, -1.5, 0, 1.5, 3)], axis=0) > FIRM
+    usual = Profile(
+        *np.median([profile_of(t.path, darkness) for t in firm[:REFERENCE_TRACKS]] or [(1, 0)], axis=0)
     )
-    inked = np.max([sample(darkness, beside + side * across) for side in (-1, 0, 1)], axis=0) > 0.4 * contrast
-    return bool((inked & ~near_a_line).mean(axis=0).max() > 0.7)
+    return [_second_opinion(t, usual, darkness, line) if len(t.path) >= MIN_POINTS else t for t in tracks]
+
+
+def _second_opinion(
+    track: Track, usual: Profile, darkness: NDArray[np.float32], line: NDArray[np.float32]
+) -> Track:
+    doubtful, straight = track.strength < FIRM, _is_straight(track.path)
+    if doubtful.mean() < 0.15 and not straight:
+        return track
+    measured = track.path[doubtful] if doubtful.sum() >= MIN_POINTS and not straight else track.path
+    contrast, width_px = profile_of(measured, darkness)
+    weakened = replace(track, strength=np.where(doubtful, WEAKENING, np.float32(1)) * track.strength)
+    printed = _printed_contrast(track.path, darkness, line) / max(contrast, 0.01) if straight else 0.0
+    if 1 / RULING_LIKENESS < printed < RULING_LIKENESS:
+        return replace(track, strength=np.minimum(WEAKENING * track.strength, np.float32(RULING_STRENGTH)))
+    if printed > 0.4 or doubtful.mean() < 0.15:
+        return track
+    if contrast > max(PENCIL_CONTRAST, PENCIL_SHARE * usual.contrast):
+        is_pencil = width_px <= PENCIL_WIDTH_RATIO * usual.width_px
+    else:
+        narrow = width_px <= min(HAIRLINE_WIDTH_RATIO * usual.width_px, HAIRLINE_WIDTH_PX)
+        is_pencil = narrow and contrast > max(
+            HAIRLINE_CONTRAST, HAIRLINE_OVER_NOISE * _noise_beside(measured, darkness)
+        )
+    if is_pencil:
+        return replace(track, strength=np.maximum(track.strength, np.float32(PENCIL_STRENGTH)))
+    is_ghost = (
+        contrast < min(GHOST_CONTRAST, GHOST_SHARE * usual.contrast)
+        and width_px > GHOST_WIDTH_RATIO * usual.width_px
+    )
+    return weakened if is_ghost else track
+
+
+def _is_straight(path: Points) -> bool:
+    across = unit(path[-1] - path[0])[::-1] * [1, -1]
+    return bool(across.any() and np.ptp(path @ across) < RULING_SAG_PX + 0.01 * len(path))
+
+
+def _noise_beside(path: Points, darkness: NDArray[np.float32]) -> float:
+    return float(np.median(np.abs(sample(darkness, path + 6 * normals(path)))))
+
+
+def _printed_contrast(path: Points, darkness: NDArray[np.float32], line: NDArray[np.float32]) -> float:
+    """The contrast of straight ink that is no game line, alongside this path or carrying on from both ends."""
+    along = unit(path[-1] - path[0])
+    across = along[::-1] * [1, -1]
+
+    def unclaimed_ink(points: Points) -> NDArray:
+        ink = sample(darkness, points[..., None, :] + np.array([[-1], [0], [1]]) * across).max(axis=-1)
+        claimed = (
+            sample(line, points[..., None, :] + np.linspace(-3, 3, 5)[:, None] * across).max(axis=-1) > FIRM
+        )
+        return np.median(np.where(claimed, 0, ink), axis=-1)
+
+    middle = (path[0] + path[-1]) / 2 + np.linspace(-1, 1, 13)[:, None] * along * max(25, len(path) / 2)
+    offsets = np.r_[-RULING_REACH_PX:-4, 5 : RULING_REACH_PX + 1]
+    beside = unclaimed_ink(middle + offsets[:, None, None] * across)
+    steps = np.linspace(8, 40, 13)[:, None] * along
+    beyond = unclaimed_ink(np.array([path[0] - steps, path[-1] + steps]))
+    paper = np.median(beside)
+    return float(max(beside.max(), beyond.min()) - paper)

@@ -28,7 +28,7 @@ def read(evidence: Evidence, knowledge: Knowledge, reversed_keys: frozenset[Key]
     web = cut_at_dots(evidence, chooser)
     weigh_faint_lines(web, chooser)
     tidy(web)
-    reach_lines(web, chooser)
+    reach_lines(web, evidence.darkness, chooser)
     bridge_gaps(web, evidence.darkness, chooser)
     trim_stubs(web, chooser)
     tidy(web)

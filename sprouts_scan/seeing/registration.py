@@ -18,6 +18,7 @@ from sprouts_scan.polyline import (
 from sprouts_scan.rules.sketch import Sketch
 from sprouts_scan.seeing.evidence import Evidence
 from sprouts_scan.seeing.guesses import (
+    FEW_LINES,
     Landmarks,
     corner_guesses,
     dot_guesses,
@@ -29,6 +30,8 @@ from sprouts_scan.seeing.light import sample
 LINE_SAMPLES = 160
 # Only this many of the guesses are refined.
 REFINED_GUESSES = 8
+# A drawing with many lines fits this well in only one way.
+UNMISTAKABLE_SHARE = 0.95
 # Two photos, each tilted up to 45 degrees, squash one against the other by no more than this.
 MAX_SQUASH = 2.3
 # Typical squash, as a logarithm, between two photos as they are, and between two flattened sheets.
@@ -66,7 +69,7 @@ def _bent(points: Points, anchors: Points, shifts: Points, bend_px: float) -> Po
     if not len(anchors):
         return points
     apart = (points[:, None, 0] - anchors[:, 0]) ** 2 + (points[:, None, 1] - anchors[:, 1]) ** 2
-    weights = 1 / (1 + apart / bend_px**2) ** 4
+    weights = np.square(np.square(1 / (1 + apart / bend_px**2)))
     return points + weights @ shifts / (weights.sum(1, keepdims=True) + 0.02)
 
 
@@ -79,7 +82,11 @@ def register(
     fitter = _Fitter(old, evidence, both_flat=corners is not None and old.corners is not None)
     affine = np.concatenate([line_guesses(old, sketch), dot_guesses(old, evidence)])
     by_corners = corner_guesses(old.corners, corners)
-    results = [fitter.refine(guess) for guess in [*by_corners, *fitter.likeliest(affine)]]
+    results = []
+    for guess in [*fitter.likeliest(affine), *by_corners]:
+        results.append(fitter.refine(guess))
+        if results[-1].found > UNMISTAKABLE_SHARE and len(old.lines) > FEW_LINES:
+            break
     distinct: list[Registration] = []
     for result in sorted(
         results, key=lambda result: result.cost - _corner_bonus(result, by_corners, old, evidence)
@@ -116,7 +123,7 @@ class _Fitter:
             np.full(self.count, dot_share / self.count),
             np.full(line_count, (1 - dot_share) / max(1, line_count)),
         ]
-        self.spots = [spot for spot in evidence.spots if spot.odds > -3] or evidence.spots
+        self.spots = evidence.plausible or evidence.spots
         self.places = np.array([spot.place for spot in self.spots])
         self.ink = evidence.points if len(evidence.points) else self.places
         self.dot_tree, self.ink_tree = KDTree(self.places), KDTree(self.ink)
@@ -133,7 +140,12 @@ class _Fitter:
         )
         found = (1 / (1 + (gaps / (0.04 * self.extent * zooms[:, None] + 1e-9)) ** 2)) @ self.weights
         costs = MISFIT_COST / 2 * (1 - found) + self._distortion(squash, zooms)
-        return list(guesses[np.argsort(costs)[:REFINED_GUESSES]])
+        picked: list[int] = []
+        for index in np.argsort(costs)[: 4 * REFINED_GUESSES]:
+            alike_px = 0.1 * self.extent * zooms[index]
+            if all(np.abs(placed[index] - placed[other]).max() > alike_px for other in picked):
+                picked.append(index)
+        return list(guesses[picked[:REFINED_GUESSES]])
 
     def _distortion(self, squash: NDArray, zooms: NDArray) -> NDArray:
         size_error = np.log(
@@ -187,7 +199,7 @@ class _Fitter:
         distortion = self._distortion(squash_of(linear), np.sqrt(np.abs(np.linalg.det(linear))))
         sizes = np.log([self.spots[spot].radius for spot in spots] / self.old.radii)
         misfits = np.minimum(((sizes - sizes.mean()) / USUAL_DOT_SIZE_ERROR) ** 2 / 2, 2)
-        weakness = np.mean([max(0.0, 2 - self.spots[spot].odds) for spot in spots])
+        weakness = np.mean([max(0.0, 4 - self.spots[spot].odds) for spot in spots])
         strays = self.dot_tree.query(project(homography, self.old.stray_dots))[0] < self.evidence.dot_width_px
         turned = abs(np.arctan2(linear[0, 1, 0] - linear[0, 0, 1], linear[0, 0, 0] + linear[0, 1, 1]))
         hints = TURNING_COST * min(1.0, turned) - STRAY_BONUS * min(2, strays.sum())

@@ -1,5 +1,6 @@
 """Thins the line map to one-pixel curves and follows them from junction to junction."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sprouts_scan.polyline import Points, smooth
+from sprouts_scan.seeing.dots import Spot
 from sprouts_scan.seeing.light import PAPER_LEVEL, Image
 
 # Low enough to keep doubtful lines as candidates.
@@ -19,8 +21,10 @@ RIDGE_SHARE = 0.55
 GULLY_INK_SHARE = 0.6
 GULLY_MIN_INK = 45
 GULLY_LINE_DIP = 0.08
-# Shorter scraps are noise.
-MIN_SCRAP_PX = 5
+# Lone scraps are noise if their length times their strength is less than this.
+MIN_SCRAP_PX = 4
+# Inside a dot with these log-odds the line map is only clutter.
+PLAIN_DOT_ODDS = 3.0
 # Far more line than a 30-dot game has. Past it, a sheet is scribble or texture.
 MAX_SKELETON_PX = 60_000
 MAX_TRACKS = 1500
@@ -53,12 +57,17 @@ def line_mask(line: NDArray[np.float32], evened: Image) -> NDArray[np.bool_]:
     return mask
 
 
-def find_tracks(line: NDArray[np.float32], evened: Image) -> list[Track] | None:
+def find_tracks(line: NDArray[np.float32], evened: Image, spots: Sequence[Spot] = ()) -> list[Track] | None:
     """All tracks, or None if there are too many to be a game."""
     from skimage.morphology import skeletonize
 
     line = np.ascontiguousarray(line)
     mask = line_mask(line, evened)
+    for spot in spots:
+        if spot.odds > PLAIN_DOT_ODDS:
+            cv2.circle(
+                mask.view(np.uint8), spot.place.astype(int).tolist(), max(0, int(spot.radius) - 2), 0, -1
+            )
     if np.count_nonzero(mask) > 4 * MAX_SKELETON_PX:
         return None
     thin = np.pad(skeletonize(mask), 1)
@@ -69,11 +78,13 @@ def find_tracks(line: NDArray[np.float32], evened: Image) -> list[Track] | None:
     best_near = cv2.dilate(line, np.ones((3, 3), np.uint8))
     tracks = []
     for chain in _chains(neighbours):
-        if len(chain) < MIN_SCRAP_PX and len(neighbours[chain[0]]) == len(neighbours[chain[-1]]) == 1:
-            continue
         rows, columns = np.divmod(np.array(chain), thin.shape[1])
+        strength = best_near[rows - 1, columns - 1]
+        alone = len(neighbours[chain[0]]) == len(neighbours[chain[-1]]) == 1
+        if alone and len(chain) * strength.max() < MIN_SCRAP_PX:
+            continue
         path = smooth(np.column_stack([columns, rows]) - 1.0, 1.2)
-        tracks.append(Track((chain[0], chain[-1]), path, best_near[rows - 1, columns - 1]))
+        tracks.append(Track((chain[0], chain[-1]), path, strength))
     return tracks if len(tracks) <= MAX_TRACKS else None
 
 

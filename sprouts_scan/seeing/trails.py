@@ -1,0 +1,36 @@
+"""Follows a line through the ink itself, where the line map loses it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sprouts_scan.polyline import Points, Vector
+from sprouts_scan.seeing.light import sample
+
+STEP_PX = 4.0
+MAX_STEPS = 120
+# Each step looks this far ahead, and may turn by up to this angle.
+_AHEAD_PX = np.arange(2.0, 15.0)
+_TURNS = np.exp(1j * np.radians(np.arange(-15, 16, 2.5)))
+# The trail has ended where the ink ahead drops below this share of the line's own.
+MIN_INK_SHARE = 0.5
+
+
+def follow_ink(
+    tip: Vector, ahead: Vector, own_ink: float, darkness: NDArray[np.float32]
+) -> tuple[Points, NDArray]:
+    """The trail from a line's end, a point per step, and its ink at each as a share of the line's."""
+    place, direction = complex(*tip), complex(*ahead)
+    places, shares = [place], [1.0]
+    for _ in range(MAX_STEPS):
+        rays = place + (direction * _TURNS)[:, None] * _AHEAD_PX
+        ink = (
+            sample(darkness, rays.view(float).reshape(*rays.shape, 2)).clip(None, 1.3 * own_ink).mean(axis=1)
+        )
+        best = int(ink.argmax())
+        if ink[best] < MIN_INK_SHARE * own_ink:
+            break
+        direction *= _TURNS[best]
+        place += STEP_PX * direction
+        places.append(place)
+        shares.append(float(ink[best]) / own_ink)
+    return np.array(places).view(float).reshape(-1, 2), np.array(shares)

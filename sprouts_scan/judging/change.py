@@ -1,5 +1,6 @@
 """Splits a reading into the old drawing and the new ink, and asks the rules about the difference."""
 
+import math
 from dataclasses import replace
 from functools import cached_property
 
@@ -31,6 +32,8 @@ BLANK_CONTRAST = 0.025
 # this share of what the other lines take. A ghost takes less.
 STILL_THERE_CONTRAST = 0.1
 STILL_THERE_SHARE = 0.42
+# Registration can be this many dot widths out where it finds no ink to hold on to.
+LOST_DOT_WIDTHS = 10.0
 # A bare mark within this many dot widths of a dot is its label.
 LABEL_WIDTHS = 2.6
 # An unattached stroke this many dot widths long may be part of a move that is too faint to see whole.
@@ -91,7 +94,7 @@ class Comparison:
         outcome = with_caution(Outcome(sketch, fouls, births=births), self.conditions, self.width)
         removed, doubts = self._missing_ink
         if outcome.fouls:
-            doubts = doubts + self._overlooked_dots(sketch)
+            doubts = doubts + self._overlooked_dots(sketch) + self._misplaced_dots(outcome.fouls)
         doubts = doubts + outcome.doubts + self._stray_doubts(strays, sketch, moved=bool(new_strokes))
         return replace(outcome, fouls=removed + outcome.fouls, doubts=doubts)
 
@@ -228,6 +231,18 @@ class Comparison:
             if dot >= self.before.dot_count
             and (degrees[dot] == 1 or memory.near_stray_dots.share_of(place[None]))
             and distances(memory.ink, place).min() > self.width
+        ]
+
+    def _misplaced_dots(self, fouls: list[Foul]) -> list[Doubt]:
+        """While an old dot is not where it should be, a dot too many may be that very one."""
+        lost = [
+            place for place, spot in zip(self.memory.places, self.memory.spots, strict=True) if spot is None
+        ]
+        return [
+            Doubt(Reason.UNCLEAR_DOT, foul.place)
+            for foul in fouls
+            if foul.violation in (Violation.EXTRA_DOT, Violation.DOT_ON_OLD_LINE)
+            and any(math.dist(place, foul.place or place) < LOST_DOT_WIDTHS * self.width for place in lost)
         ]
 
     def _stray_doubts(self, strays: Sketch, sketch: Sketch, *, moved: bool) -> list[Doubt]:

@@ -159,7 +159,11 @@ def _suspicion_of_bare_dots(game: Group, evidence: Evidence, starting_dots: int 
     played = Group(game.sheet, joined, game.strokes)
     left_out = set()
     if joined and not starting_dots and played.is_played_out:
-        bare = [spot.place for spot, runs in zip(evidence.spots, evidence.runs, strict=True) if not runs]
+        bare = [
+            spot.place
+            for spot, near in zip(evidence.spots, evidence.approaches, strict=True)
+            if not near.arms
+        ]
         left_out = {as_place(place) for place in bare if not shapely.contains_xy(played.hull, *place)}
 
     def knowledge(topic: Topic, points: Points) -> float:

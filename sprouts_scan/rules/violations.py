@@ -1,5 +1,6 @@
 """The ways to break the rules, found in one position or in the ink added to one."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
@@ -80,10 +81,17 @@ def _drawing_fouls(sketch: Sketch, first_new: int) -> list[Foul]:
             other = min(contact.strokes)
             itself = len(contact.strokes) == 1 or 0 < first_new <= other
             fouls.append(Foul(violation, contact.place, () if itself else tuple(sketch.strokes[other].dots)))
-    touched = {contact.place for contact in sketch.contacts}
+
+    def ends_on_a_line(tip: Place) -> bool:
+        return any(
+            math.dist(tip, contact.place) <= 2 * max(sketch.radii, default=0) for contact in sketch.contacts
+        )
+
     for stroke in sketch.strokes[first_new:]:
         tips = [as_place(stroke.path[at]) for at, dot in ((0, stroke.start), (-1, stroke.end)) if dot is None]
-        fouls += [Foul(Violation.LOOSE_END, tip, tuple(stroke.dots)) for tip in tips if tip not in touched]
+        fouls += [
+            Foul(Violation.LOOSE_END, tip, tuple(stroke.dots)) for tip in tips if not ends_on_a_line(tip)
+        ]
     return fouls + [
         Foul(Violation.DEGREE_EXCEEDED, as_place(sketch.places[dot]), (dot,))
         for dot, degree in enumerate(sketch.degrees())

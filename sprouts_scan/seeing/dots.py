@@ -1,5 +1,6 @@
 """Finds dots on their own evidence: a dot on a line makes no junction in a skeleton."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -22,6 +23,9 @@ MAX_RADIUS_PX = 36
 BLOT_FILL = 0.62
 BLOT_INK = 0.28
 BLOT_RADIUS_PX = 3.5
+# A lone blot this dark is a candidate with at least these log-odds, whatever the network makes of it.
+LONE_BLOT_INK = 0.4
+LONE_BLOT_ODDS = -1.5
 # A sheet with more candidates than this holds no game that could be judged.
 MAX_SPOTS = 400
 
@@ -50,14 +54,12 @@ class Spot:
 
 
 def find_spots(maps: InkMaps, darkness: NDArray[np.float32]) -> list[Spot]:
-    """Candidates, likeliest first."""
+    """Candidates, roughly likeliest first."""
     centre = np.ascontiguousarray(maps.centre)
     peaks = cv2.findNonZero(
         ((centre > MIN_PEAK) & (centre >= cv2.dilate(centre, np.ones((5, 5), np.uint8)))).view(np.uint8)
     )
-    if peaks is None:
-        return []
-    peaks = peaks.reshape(-1, 2)
+    peaks = np.empty((0, 2), int) if peaks is None else peaks.reshape(-1, 2)
     strongest = np.argsort(-centre[peaks[:, 1], peaks[:, 0]], kind="stable")[:MAX_SPOTS]
     spots: list[Spot] = []
     for x, y in peaks[strongest]:
@@ -68,7 +70,38 @@ def find_spots(maps: InkMaps, darkness: NDArray[np.float32]) -> list[Spot]:
         inside = sample(darkness, place + radius * _INSIDE)
         ink, odds = float(inside.mean()), ODDS_PER_STRENGTH * (strength - EVEN_STRENGTH)
         spots.append(Spot(place, radius, odds, ink, ink / max(float(inside.max()), 0.01)))
+    for blot in _lone_blots(darkness):
+        near = [spot for spot in spots if math.dist(spot.place, blot.place) < blot.radius + 1]
+        if all(spot.odds < blot.odds for spot in near):
+            spots = [spot for spot in spots if spot not in near] + [blot]
     return spots
+
+
+def _lone_blots(darkness: NDArray[np.float32]) -> list[Spot]:
+    """Round, solid marks on clean paper. The network can take one for a punched hole and miss it."""
+    solid = cv2.morphologyEx(
+        (darkness > LONE_BLOT_INK).view(np.uint8), cv2.MORPH_OPEN, np.ones((4, 4), np.uint8)
+    )
+    outlines, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    blots = []
+    for outline in outlines[:MAX_SPOTS]:
+        centre, reach = cv2.minEnclosingCircle(outline)
+        place, radius = np.array(centre), math.sqrt(cv2.contourArea(outline) / math.pi) + 1
+        if BLOT_RADIUS_PX < radius < MAX_RADIUS_PX and reach < 1.3 * radius:
+            inside = sample(darkness, place + radius * _INSIDE)
+            rim = _RAYS[:, 2] * (1.6 * reach + 3)
+            around = sample(darkness, place + np.column_stack([rim.real, rim.imag]))
+            if np.abs(around).mean() < LONE_BLOT_INK / 5:
+                blots.append(
+                    Spot(
+                        place,
+                        radius,
+                        LONE_BLOT_ODDS,
+                        float(inside.mean()),
+                        float(inside.mean() / inside.max()),
+                    )
+                )
+    return blots
 
 
 def _radius(maps: InkMaps, x: int, y: int) -> float:

@@ -70,8 +70,11 @@ class LoneAssessor:
             )
             return [Doubt(Reason.UNCLEAR_DOT, message=message)]
         violations = {foul.violation for foul in outcome.fouls}
-        # A real fourth line comes with its dot and keeps the count even; an invented or merged one does not.
-        uneven = violations == {Violation.DEGREE_EXCEEDED} and len(sketch.strokes) % 2
+        # A real fourth line comes with its dot and keeps the count even; an invented or merged one does not,
+        # unless there are two of them.
+        uneven = violations == {Violation.DEGREE_EXCEEDED} and (
+            len(sketch.strokes) % 2 or len(outcome.fouls) > 1
+        )
         plain = sketch.confidences[weakest] > SURE_DOT and not uneven
         if (uneven or Violation.IMPOSSIBLE_POSITION in violations) and not (
             plain and all_bold(self.conditions, sketch)

@@ -26,6 +26,8 @@ BLOT_RADIUS_PX = 3.5
 # A lone blot this dark is a candidate with at least these log-odds, whatever the network makes of it.
 LONE_BLOT_INK = 0.4
 LONE_BLOT_ODDS = -1.5
+# A patterned table has blots too, but never with clean paper this far round them.
+CLEAN_REACH_PX = 45
 # A sheet with more candidates than this holds no game that could be judged.
 MAX_SPOTS = 400
 
@@ -89,9 +91,9 @@ def _lone_blots(darkness: NDArray[np.float32]) -> list[Spot]:
         place, radius = np.array(centre), math.sqrt(cv2.contourArea(outline) / math.pi) + 1
         if BLOT_RADIUS_PX < radius < MAX_RADIUS_PX and reach < 1.3 * radius:
             inside = sample(darkness, place + radius * _INSIDE)
-            rim = _RAYS[:, 2] * (1.6 * reach + 3)
+            rim = (_RAYS[:, 2:3] * (1.6 * reach + np.arange(3, CLEAN_REACH_PX, 3))).ravel()
             around = sample(darkness, place + np.column_stack([rim.real, rim.imag]))
-            if np.abs(around).mean() < LONE_BLOT_INK / 5:
+            if (np.abs(around) > LONE_BLOT_INK / 2).mean() < 0.04:
                 blots.append(
                     Spot(
                         place,

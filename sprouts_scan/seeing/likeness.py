@@ -16,6 +16,9 @@ from sprouts_scan.seeing.light import sample
 
 # Three lines that meet are evidence of a dot in themselves, and four are more often a crossing.
 ARMS_ODDS = {3: 3.0, 4: -2.5}
+# Within this many dot widths of a dot they are more often two lines that leave it together.
+FORK_WIDTHS = 2.5
+FORK_ODDS = 1.5
 # Lines do not end on nothing. This is for each, when several stop just short of one mark.
 STOPPING_ODDS = 1.0
 # The network is shy of bare marks: a blot could be a punched hole, and anything else a letter.
@@ -64,6 +67,9 @@ def rate_spots(
     alone = [
         spot.odds + _approach_odds(spot, approach) for spot, approach in zip(spots, approaches, strict=True)
     ]
+    for index, (spot, approach) in enumerate(zip(spots, approaches, strict=True)):
+        if approach == (3, 0) and spot.odds < 0 and _beside_a_dot(spot, spots, dot_width_px):
+            alone[index] = spot.odds - FORK_ODDS
     alone = [odds - _label_odds(index, spots, alone, bare, dot_width_px) for index, odds in enumerate(alone)]
     sure = [spot for spot, odds in zip(spots, alone, strict=True) if odds > SURE_ODDS]
     if len(sure) < 2:
@@ -79,6 +85,11 @@ def _approach_odds(spot: Spot, approach: Approach) -> float:
     if approach.arms:
         return ARMS_ODDS.get(approach.arms, 0.0) + STOPPING_ODDS * approach.stopping * (approach.stopping > 1)
     return BLOT_ODDS if spot.is_blot else min(max(0.0, spot.odds + BARE_ODDS), BARE_ODDS)
+
+
+def _beside_a_dot(spot: Spot, spots: list[Spot], dot_width_px: float) -> bool:
+    reach = FORK_WIDTHS * dot_width_px
+    return any(other.odds > SURE_ODDS and math.dist(other.place, spot.place) < reach for other in spots)
 
 
 def _label_odds(

@@ -99,6 +99,8 @@ def with_caution(outcome: Outcome, conditions: Conditions, dot_width_px: float) 
             (dot,) = foul.dots
             if conditions.spills_over(sketch.places[dot], sketch.radii[dot]):
                 doubt = Doubt(Reason.CROWDED, foul.place, message=_MERGED)
+        if foul.violation is Violation.OVERLAP and _has_a_scrap(foul, sketch, dot_width_px):
+            doubt = Doubt(Reason.CROWDED, foul.place, Question.TOUCH)
         if doubt:
             doubts.append(doubt)
         else:
@@ -112,6 +114,17 @@ def with_caution(outcome: Outcome, conditions: Conditions, dot_width_px: float) 
     if len({foul.place for foul in fouls}) > (MAX_CONTACTS if crossings_only else MAX_FOULS) and not doubts:
         doubts.append(Doubt(Reason.CROWDED, fouls[0].place))
     return replace(outcome, fouls=fouls, doubts=outcome.doubts + doubts)
+
+
+def _has_a_scrap(foul: Foul, sketch: Sketch, dot_width_px: float) -> bool:
+    """Whether one of the strokes that touch is so short that it may be a bit of ruling or of a letter."""
+    strokes = [
+        sketch.strokes[i]
+        for contact in sketch.contacts
+        if contact.place == foul.place
+        for i in contact.strokes
+    ]
+    return any(length(stroke.path) < TIGHT_LINE_WIDTHS * dot_width_px for stroke in strokes)
 
 
 def _is_tight(sketch: Sketch, dot_width_px: float) -> bool:

@@ -92,7 +92,8 @@ class Comparison:
             explained = (Violation.MISSING_DOT, Violation.LOOSE_END, Violation.EXTRA_DOT)
             fouls = on_old + [foul for foul in fouls if foul.violation not in explained]
         outcome = with_caution(Outcome(sketch, fouls, births=births), self.conditions, self.width)
-        removed, doubts = self._missing_ink
+        removed, hidden, faint = self._missing_ink
+        doubts = hidden or [doubt for line, doubt in faint.items() if line not in matched][:1]
         if outcome.fouls:
             doubts = doubts + self._overlooked_dots(sketch) + self._misplaced_dots(outcome.fouls)
         doubts = doubts + outcome.doubts + self._stray_doubts(strays, sketch, moved=bool(new_strokes))
@@ -171,8 +172,8 @@ class Comparison:
         return Sketch(new.places, new.radii, confidences, (*old, *new.strokes), tuple(contacts))
 
     @cached_property
-    def _missing_ink(self) -> tuple[list[Foul], list[Doubt]]:
-        """Old ink that this photo does not show: erased, if the paper there is in plain view."""
+    def _missing_ink(self) -> tuple[list[Foul], list[Doubt], dict[int, Doubt]]:
+        """Old ink that this photo does not show: erased, hidden, or (by line) too faint to be sure of."""
         memory, degrees = self.memory, self.before.degrees
         discs = [
             spot.place + spot.radius * np.array([[0, 0], [1, 0], [0, 1], [-1, 0], [0, -1]])
@@ -185,7 +186,7 @@ class Comparison:
             for dot, spot in enumerate(memory.spots)
             if spot is None or (spot.odds < -3 and not spot.is_blot)
         ]
-        gone, doubts = [], []
+        gone, doubts, faint = [], [], {}
         for line, path in enumerate(memory.lines):
             absent = ~seen.of(path)
             longest = max(
@@ -207,7 +208,7 @@ class Comparison:
             elif erased and absent.mean() > 1 - GONE_SHARE:
                 gone.append(Foul(Violation.INK_REMOVED, as_place(middle), ends))
             else:
-                doubts.append(Doubt(Reason.FAINT_LINE, as_place(middle)))
+                faint[line] = Doubt(Reason.FAINT_LINE, as_place(middle))
         for dot in unseen_dots:
             place = memory.places[dot]
             if self.conditions.out_of_frame(place) or not degrees[dot]:
@@ -216,7 +217,7 @@ class Comparison:
                     or Doubt(Reason.UNCLEAR_DOT, as_place(place))
                 )
         doubts.sort(key=lambda doubt: doubt.reason not in (Reason.CROPPED, Reason.COVERED))
-        return gone[:1], doubts[:1]
+        return gone[:1], doubts[:1], faint
 
     @cached_property
     def _usual_contrast(self) -> float:

@@ -23,8 +23,9 @@ MAX_RADIUS_PX = 36
 BLOT_FILL = 0.62
 BLOT_INK = 0.28
 BLOT_RADIUS_PX = 3.5
-# A lone blot this dark is a candidate with at least these log-odds, whatever the network makes of it.
+# A lone blot this dark and large is a candidate with at least these log-odds, whatever the network makes of it.
 LONE_BLOT_INK = 0.4
+LONE_BLOT_RADIUS_PX = 5.5
 LONE_BLOT_ODDS = -1.5
 # A patterned table has blots too, but never with clean paper this far round them.
 CLEAN_REACH_PX = 45
@@ -73,7 +74,7 @@ def find_spots(maps: InkMaps, darkness: NDArray[np.float32]) -> list[Spot]:
         ink, odds = float(inside.mean()), ODDS_PER_STRENGTH * (strength - EVEN_STRENGTH)
         spots.append(Spot(place, radius, odds, ink, ink / max(float(inside.max()), 0.01)))
     for blot in _lone_blots(darkness):
-        near = [spot for spot in spots if math.dist(spot.place, blot.place) < blot.radius + 1]
+        near = [spot for spot in spots if math.dist(spot.place, blot.place) < blot.radius + spot.radius + 2]
         if all(spot.odds < blot.odds for spot in near):
             spots = [spot for spot in spots if spot not in near] + [blot]
     return spots
@@ -89,7 +90,7 @@ def _lone_blots(darkness: NDArray[np.float32]) -> list[Spot]:
     for outline in outlines[:MAX_SPOTS]:
         centre, reach = cv2.minEnclosingCircle(outline)
         place, radius = np.array(centre), math.sqrt(cv2.contourArea(outline) / math.pi) + 1
-        if BLOT_RADIUS_PX < radius < MAX_RADIUS_PX and reach < 1.3 * radius:
+        if LONE_BLOT_RADIUS_PX < radius < MAX_RADIUS_PX and reach < 1.3 * radius:
             inside = sample(darkness, place + radius * _INSIDE)
             rim = (_RAYS[:, 2:3] * (1.6 * reach + np.arange(3, CLEAN_REACH_PX, 3))).ravel()
             around = sample(darkness, place + np.column_stack([rim.real, rim.imag]))

@@ -58,7 +58,12 @@ def reach_lines(web: Web, darkness: NDArray, chooser: Chooser) -> None:
         by_a_dot = any(
             math.dist(dot.place, tip) < dot.radius + 0.7 * web.dot_width_px for dot in web.dots.values()
         )
-        if by_a_dot or not web.is_free(node) or arm.piece.length < REACH_PX:
+        if (
+            by_a_dot
+            or not web.is_free(node)
+            or arm.piece.length < REACH_PX
+            or arm.piece.strength < INKED_MIN_STRENGTH
+        ):
             continue
         for piece in web.pieces:
             gaps = distances(piece.path, tip)
@@ -71,10 +76,7 @@ def reach_lines(web: Web, darkness: NDArray, chooser: Chooser) -> None:
             if gaps[at] > REACH_PX:
                 at = int(hits[((piece.path[hits] - tip) @ ahead / gaps[hits]).argmax()])
                 between = sample(darkness, spread(np.array([tip, piece.path[at]]), 9))
-                if (
-                    np.median(between) < 0.6 * np.median(sample(darkness, arm.path[:60]))
-                    or arm.piece.strength < INKED_MIN_STRENGTH
-                ):
+                if np.median(between) < 0.6 * np.median(sample(darkness, arm.path[:60])):
                     continue
             free_ends = [end for end, side in ((0, 0), (len(gaps) - 1, 1)) if web.is_free(piece.nodes[side])]
             alongside = abs(normals(piece.path)[at] @ ahead) < 0.5

@@ -25,7 +25,7 @@ STOPPING_ODDS = 1.0
 BLOT_ODDS = 4.5
 BARE_ODDS = 2.0
 # A bare mark within this many dot widths of a better dot may be its label, by up to these odds.
-LABEL_WIDTHS = 2.8
+LABEL_WIDTHS = 3.3
 LABEL_ODDS = 10.0
 # Marks with these odds or more show what this game's dots look like.
 SURE_ODDS = 2.0
@@ -40,6 +40,9 @@ SOLID_FILL = 0.62
 PALE_SHARE = 0.5
 PALE_ODDS = 8.0
 CURL_FILL = 0.28
+# Among them, a bare mark filled less than this loses these odds.
+HOLLOW_FILL = 0.42
+HOLLOW_ODDS = 4.0
 # Otherwise a mark on a line that the network rates above this loses nothing for its looks.
 UNMISTAKABLE_ODDS = 6.0
 # A mark gains this if a circle of the usual size holds this share of a dot's ink; for a bare mark, with
@@ -129,12 +132,15 @@ class _UsualDot:
         if within > ALIKE_INK_SHARE * self.ink_within:
             # A doubtful mark's radius is unreliable, so for a bare one the ink itself shows the size.
             stands_clear = (
-                bare and self._ink(spot, _OUTSIDE) < CLEAN_SHARE * within and not (size > 0 and misfit)
+                bare
+                and self._ink(spot, _OUTSIDE) < CLEAN_SHARE * within
+                and not ((size > 0 or spot.is_blot) and misfit)
             )
             if stands_clear or (self.solid and not misfit):
                 return ALIKE_ODDS
         against = min(ODD_SIZE_ODDS * misfit, MAX_ODD_SIZE_ODDS if bare or self.solid else 3.0)
         if self.solid:
             against += PALE_ODDS * min(max(0.0, math.log(PALE_SHARE * self.ink / max(spot.ink, 0.01))), 1.0)
+            against += HOLLOW_ODDS * (bare and spot.fill < HOLLOW_FILL)
         curl = self.solid and size > 0 and misfit > math.log(ODD_SIZE_RATIO) and spot.fill < CURL_FILL
         return -against if bare or curl else -min(against, 2 * max(0.0, UNMISTAKABLE_ODDS - spot.odds))

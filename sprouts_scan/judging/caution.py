@@ -22,6 +22,8 @@ SHARP_EDGE_PX = 4.2
 MIN_DOT_RADIUS_PX = 2.0
 # A line that takes less of the light than this may fade out altogether, so its end proves nothing.
 CLEAR_LINE_CONTRAST = 0.15
+# One with less than this share of the contrast of the game's paler lines may be a ghost.
+CLEAR_LINE_SHARE = 0.55
 # Lines this dark and dots this large, in the view, are not missed.
 BOLD_LINE_CONTRAST = 0.2
 BOLD_DOT_RADIUS_PX = 4.5
@@ -111,7 +113,11 @@ def with_caution(outcome: Outcome, conditions: Conditions, dot_width_px: float) 
     if fouls and not doubts and _is_tight(sketch, dot_width_px):
         doubts.append(Doubt(Reason.CROWDED, fouls[0].place))
     crossings_only = all(foul.violation is Violation.CROSSING for foul in fouls)
-    if len({foul.place for foul in fouls}) > (MAX_CONTACTS if crossings_only else MAX_FOULS) and not doubts:
+    if (
+        len({foul.place for foul in fouls if foul.violation is not Violation.MOVE_AFTER_END})
+        > (MAX_CONTACTS if crossings_only else MAX_FOULS)
+        and not doubts
+    ):
         doubts.append(Doubt(Reason.CROWDED, fouls[0].place))
     return replace(outcome, fouls=fouls, doubts=outcome.doubts + doubts)
 
@@ -141,11 +147,9 @@ def _loose_end_doubt(
     ranked = sorted(sketch.strokes, key=lambda stroke: distances(stroke.path[[0, -1]], tip).min())
     own = ranked[0].path
     last_stretch = own[distances(own, tip) < 4 * dot_width_px]
-    if (
-        loose_ends > 1
-        or len(last_stretch) < 2
-        or conditions.contrast_along(last_stretch) < CLEAR_LINE_CONTRAST
-    ):
+    others = [conditions.contrast_along(stroke.path) for stroke in ranked[1:9]]
+    least = max(CLEAR_LINE_CONTRAST, CLEAR_LINE_SHARE * float(np.percentile(others or [0], 25)))
+    if loose_ends > 1 or len(last_stretch) < 2 or conditions.contrast_along(last_stretch) < least:
         return Doubt(Reason.FAINT_LINE, foul.place, Question.JOIN)
     if any(distances(stroke.path, tip).min() < LOOSE_END_ROOM_WIDTHS * dot_width_px for stroke in ranked[1:]):
         return Doubt(Reason.CROWDED, foul.place, Question.JOIN)

@@ -24,9 +24,11 @@ from sprouts_scan.seeing.registration import register
 from sprouts_scan.stopwatch import timed
 
 # Shares of the old ink that registration finds. Below the first it has found nothing. Below the second
-# it may have found another game that looks a little like this one, so no foul is called.
+# it may have found another game that looks a little like this one, so it gives no ruling.
 FOUND_AT_ALL = 0.45
 FOUND_SURELY = 0.7
+# The more new ink there is, the easier it is to find the old in it by chance.
+FOUND_WITH_SEVERAL_MOVES = 0.86
 # A skipped move and a foul together add no more lines than this.
 MOST_NEW_LINES = 5
 # Registrations within this cost of the best, in log-odds, are told apart by the rulings they lead to.
@@ -69,11 +71,11 @@ def follow(before: Drawing, look: Look, answers: Sequence[Answer]) -> Ruling:
         return Ruling("", Verdict.UNRESOLVED, doubts=(doubt_finding(_why_lost(look), look.to_photo),))
     with timed("graph and rules"):
         conditions = Conditions(look, memory.ink)
-        knowledge = heeding(memory.knowledge, in_view, memory.dot_width_px)
+        knowledge = heeding(memory.knowledge, [*memory.answers, *in_view], memory.dot_width_px)
         outcome = weigh(memory.evidence, knowledge, Comparison(memory, conditions))
         if doubt := photo_doubt(conditions, outcome.sketch, memory.dot_width_px):
             outcome = replace(outcome, doubts=[doubt])
-        elif not outcome.legal and _may_be_another_game(outcome, memory):
+        elif _may_be_another_game(outcome, memory):
             hidden = [doubt for doubt in outcome.doubts if doubt.reason in (Reason.CROPPED, Reason.COVERED)]
             outcome = replace(outcome, doubts=hidden[:1] or [why_nothing(look, Reason.DIFFERENT_SHEET)])
         return _ruling(outcome, memory, look, (*carried(memory.answers, look.to_photo), *answers))
@@ -83,7 +85,9 @@ def _may_be_another_game(outcome: Outcome, memory: Memory) -> bool:
     """Whether the old drawing fits badly, or is so small a part of this one that it would fit many."""
     old_lines = len(memory.lines)
     new_lines = len(outcome.sketch.strokes) - old_lines
-    return memory.registration.found < FOUND_SURELY or new_lines > max(MOST_NEW_LINES, 2 * old_lines)
+    needed = FOUND_WITH_SEVERAL_MOVES if new_lines > 3 else FOUND_SURELY
+    swamped = not outcome.legal and new_lines > max(MOST_NEW_LINES, 2 * old_lines)
+    return memory.registration.found < needed or swamped
 
 
 def _why_lost(look: Look) -> Doubt:

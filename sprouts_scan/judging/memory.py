@@ -124,7 +124,8 @@ class Memory:
 
     @cached_property
     def near_dismissed(self) -> Nearness:
-        return Nearness(self.dismissed, self.tolerance_px)
+        # Registration has no hold on dismissed ink, so it places it less exactly.
+        return Nearness(self.dismissed, 3 * self.tolerance_px)
 
     @cached_property
     def near_strays(self) -> Nearness:

@@ -1,6 +1,6 @@
 """The first look at a photo, at a small size: where the ink is, how strong, and whether light on dark."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import cv2
@@ -11,7 +11,7 @@ from sprouts_scan.photo import Photo, scaling
 from sprouts_scan.polyline import Homography, Points, project
 from sprouts_scan.seeing import sheet
 from sprouts_scan.seeing.dots import Spot, find_spots
-from sprouts_scan.seeing.light import Image, dark_on_light, darkness_of, even_out, sample
+from sprouts_scan.seeing.light import Image, dark_on_light, darkness_of, even_out, sample, strengthened
 from sprouts_scan.seeing.network import InkMaps, ink_maps
 from sprouts_scan.seeing.resampling import Box, corners_of, cut
 
@@ -29,12 +29,14 @@ GLANCE_DOT_ODDS = -4.0
 DOODLE_CELLS = 12
 # With fewer line pixels per dot than this a game may still have bare dots. So many specks with this share
 # of a dot's darkness then get a close look too.
-SPARSE_LINE_PX = 250
+SPARSE_LINE_PX = 500
 MAX_SPECKS = 6
 SPECK_SHARE = 0.4
 # Ink that takes less than this share of the light is strengthened up to it, by at most this factor.
 USUAL_INK = 0.36
 MAX_INK_GAIN = 2.0
+# Ink that needs this much may have been partly missed, so the glance is taken again.
+PALE_GAIN = 1.35
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +65,11 @@ def glance_at(photo: Photo, area: Box) -> Glance:
         evened = even_out(shown)
         maps, darkness = ink_maps(evened), darkness_of(evened)
         glances.append(Glance(to_photo, shown, inverted, maps, find_spots(maps, darkness), darkness))
-    return glances[0] if len(glances) == 1 else max(glances, key=_ink_seen)
+    best = glances[0] if len(glances) == 1 else max(glances, key=_ink_seen)
+    if (gain := ink_gain(best)) < PALE_GAIN:
+        return best
+    maps = ink_maps(strengthened(even_out(best.picture), gain))
+    return replace(best, maps=maps, spots=find_spots(maps, best.darkness))
 
 
 def _ink_seen(glance: Glance) -> float:

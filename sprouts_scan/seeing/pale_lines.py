@@ -67,7 +67,7 @@ def reweighed(tracks: list[Track], darkness: NDArray[np.float32], line: NDArray[
     measurable = [track for track in tracks if len(track.path) >= MIN_POINTS]
     firm = sorted((t for t in measurable if t.strength.mean() > FIRM), key=lambda t: -len(t.path))
     usual = Profile(
-        *np.median([profile_of(t.path, darkness) for t in firm[:REFERENCE_TRACKS]] or [(1, 0)], axis=0)
+        *np.median([profile_of(t.path, darkness) for t in firm[:REFERENCE_TRACKS]] or [Profile(1, 0)], axis=0)
     )
     return [_second_opinion(t, usual, darkness, line) if len(t.path) >= MIN_POINTS else t for t in tracks]
 

@@ -62,7 +62,7 @@ FORMATS = {
     "tiff": lambda image: saved(image, "TIFF", compression="tiff_lzw"),
     "tiff 16": lambda image: saved(sixteen_bit(image), "TIFF"),
     "png 16": lambda image: saved(sixteen_bit(image), "PNG"),
-    "palette": lambda image: saved(image.quantize(64), "PNG"),
+    "palette": lambda image: saved(image.quantize(64, Image.Quantize.MAXCOVERAGE), "PNG"),
     "alpha": lambda image: saved(ink_as_alpha(image), "PNG"),
 }
 

@@ -29,6 +29,8 @@ FOUL_STANDS_WITHIN = 2.5
 # Choices surer than this are not tried the other way, and no more readings than this are made.
 MAX_REVERSAL = 6.0
 MAX_READINGS = 28
+# A first reading with this many faults will not be mended by reversing a few choices.
+HOPELESS_COST = 14.0
 SAME_FOUL_PX = 25.0
 
 _GAP = "It is unclear whether the line carries on here. Close the gap and take the photo again."
@@ -126,6 +128,8 @@ def _explore(
         reading = read(evidence, knowledge, keys)
         candidate = _Candidate(reading, assess(reading.sketch))
         candidates.append(candidate)
+        if not keys and candidate.outcome.doubts and candidate.outcome.cost > HOPELESS_COST:
+            break
         effect = (candidate.outcome.shape, len(candidate.outcome.fouls), len(candidate.outcome.doubts))
         if effect in seen:
             continue

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sprouts_scan.polyline import Points, Vector, heading, project
-from sprouts_scan.seeing.light import SHRINK, paper_colour, sample
+from sprouts_scan.seeing.light import SHRINK, sample
 from sprouts_scan.seeing.look import Look
 from sprouts_scan.seeing.pale_lines import profile_of
 
@@ -36,16 +36,12 @@ class Conditions:
         self.look, self.ink = look, ink
 
     @cached_property
-    def _paper(self) -> NDArray[np.float32]:
-        return paper_colour(self.look.picture).astype(np.float32)
-
-    @cached_property
     def _paper_at_ink(self) -> NDArray[np.float32]:
-        return np.median(sample(self._paper, self.ink / SHRINK), axis=0)
+        return np.median(sample(self.look.paper, self.ink / SHRINK), axis=0)
 
     @cached_property
     def _foreign(self) -> NDArray[np.bool_]:
-        blue, green, red = np.moveaxis(np.log((self._paper + 6) / (self._paper_at_ink + 6)), -1, 0)
+        blue, green, red = np.moveaxis(np.log((self.look.paper + 6) / (self._paper_at_ink + 6)), -1, 0)
         return (red - green > SKIN_REDNESS) | (np.maximum(abs(red - blue), abs(red - green)) > FOREIGN_COLOUR)
 
     @property
@@ -65,7 +61,7 @@ class Conditions:
         return self.out_of_frame(place) or bool(sample(self._foreign, place / SHRINK))
 
     def glare_at(self, place: Vector) -> bool:
-        here = sample(self._paper, place / SHRINK).max()
+        here = sample(self.look.paper, place / SHRINK).max()
         return bool(here >= GLARE_LEVEL and here > self._paper_at_ink.max() + GLARE_RISE)
 
     def covered_at(self, place: Vector, reach_px: float) -> bool:

@@ -27,6 +27,8 @@ BLOT_RADIUS_PX = 3.5
 LONE_BLOT_INK = 0.4
 LONE_BLOT_RADIUS_PX = 5.5
 LONE_BLOT_ODDS = -1.5
+# Among pale dots, this share of their ink is dark enough.
+LONE_BLOT_SHARE = 0.7
 # A patterned table has blots too, but never with clean paper this far round them.
 CLEAN_REACH_PX = 45
 # A sheet with more candidates than this holds no game that could be judged.
@@ -73,18 +75,18 @@ def find_spots(maps: InkMaps, darkness: NDArray[np.float32]) -> list[Spot]:
         inside = sample(darkness, place + radius * _INSIDE)
         ink, odds = float(inside.mean()), ODDS_PER_STRENGTH * (strength - EVEN_STRENGTH)
         spots.append(Spot(place, radius, odds, ink, ink / max(float(inside.max()), 0.01)))
-    for blot in _lone_blots(darkness):
+    filled = [spot.ink for spot in spots if spot.odds > 2 and spot.fill > BLOT_FILL]
+    least_ink = min(LONE_BLOT_INK, LONE_BLOT_SHARE * float(np.median(filled))) if filled else LONE_BLOT_INK
+    for blot in _lone_blots(darkness, least_ink):
         near = [spot for spot in spots if math.dist(spot.place, blot.place) < blot.radius + spot.radius + 2]
         if all(spot.odds < blot.odds for spot in near):
             spots = [spot for spot in spots if spot not in near] + [blot]
     return spots
 
 
-def _lone_blots(darkness: NDArray[np.float32]) -> list[Spot]:
+def _lone_blots(darkness: NDArray[np.float32], least_ink: float) -> list[Spot]:
     """Round, solid marks on clean paper. The network can take one for a punched hole and miss it."""
-    solid = cv2.morphologyEx(
-        (darkness > LONE_BLOT_INK).view(np.uint8), cv2.MORPH_OPEN, np.ones((4, 4), np.uint8)
-    )
+    solid = cv2.morphologyEx((darkness > least_ink).view(np.uint8), cv2.MORPH_OPEN, np.ones((4, 4), np.uint8))
     outlines, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     blots = []
     for outline in outlines[:MAX_SPOTS]:
@@ -94,7 +96,7 @@ def _lone_blots(darkness: NDArray[np.float32]) -> list[Spot]:
             inside = sample(darkness, place + radius * _INSIDE)
             rim = (_RAYS[:, 2:3] * (1.6 * reach + np.arange(3, CLEAN_REACH_PX, 3))).ravel()
             around = sample(darkness, place + np.column_stack([rim.real, rim.imag]))
-            if (np.abs(around) > LONE_BLOT_INK / 2).mean() < 0.04:
+            if (np.abs(around) > least_ink / 2).mean() < 0.04:
                 blots.append(
                     Spot(
                         place,

@@ -13,6 +13,7 @@ from sprouts_scan.polyline import Points, distances, unit
 from sprouts_scan.seeing.dots import Spot
 from sprouts_scan.seeing.likeness import BLOT_ODDS, Approach, rate_spots
 from sprouts_scan.seeing.skeleton import Track
+from sprouts_scan.seeing.trails import Trails
 
 # Hands miss by a certain distance even when they draw tiny dots.
 MIN_DOT_WIDTH_PX = 11.0
@@ -39,6 +40,10 @@ class Evidence:
 
     def narrowed(self, spots: list[Spot], tracks: list[Track] | None = None) -> "Evidence":
         return Evidence(spots, self.tracks if tracks is None else tracks, self.darkness)
+
+    @cached_property
+    def trails(self) -> Trails:
+        return Trails(self.darkness)
 
     @cached_property
     def points(self) -> Points:

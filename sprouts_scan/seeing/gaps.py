@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sprouts_scan.polyline import Points, angle_between_deg, distances, normals, resample, spread
 from sprouts_scan.seeing.choices import Chooser, Topic
 from sprouts_scan.seeing.light import sample
-from sprouts_scan.seeing.trails import MAX_STEPS, MIN_INK_SHARE, follow_ink
+from sprouts_scan.seeing.trails import MAX_STEPS, MIN_INK_SHARE, Trails
 from sprouts_scan.seeing.web import Arm, Piece, Web
 
 # Log-odds for a bridge over no gap, and what each dot width of gap takes off. Lines that stop two dot
@@ -90,14 +90,14 @@ def reach_lines(web: Web, darkness: NDArray, chooser: Chooser) -> None:
             break
 
 
-def bridge_gaps(web: Web, darkness: NDArray, chooser: Chooser) -> None:
+def bridge_gaps(web: Web, trails: Trails, chooser: Chooser) -> None:
     """Lead each free end to the dot or the other free end that it was most likely meant to reach."""
     ends = [arms[0] for node, arms in web.arms.items() if web.is_free(node)]
     if not ends:
         return
     bridges = [
         bridge
-        for bridge in (*_bridges(web, ends), *_inked_bridges(web, ends, darkness))
+        for bridge in (*_bridges(web, ends), *_inked_bridges(web, ends, trails))
         if bridge.odds > MIN_BRIDGE_ODDS
     ]
     if not bridges:
@@ -154,7 +154,7 @@ def _bridges(web: Web, ends: list[Arm]) -> Iterator[_Bridge]:
             yield _Bridge(odds, arm.node, other.node, np.array([tips[first], tips[second]]))
 
 
-def _inked_bridges(web: Web, ends: list[Arm], darkness: NDArray) -> Iterator[_Bridge]:
+def _inked_bridges(web: Web, ends: list[Arm], trails: Trails) -> Iterator[_Bridge]:
     """Long gaps that are no gaps: the ink runs on, but so straight that the network took it for ruling."""
     nodes = [arm.node for arm in ends] + list(web.dots)
     places = np.array([arm.path[0] for arm in ends] + [dot.place for dot in web.dots.values()])
@@ -164,10 +164,10 @@ def _inked_bridges(web: Web, ends: list[Arm], darkness: NDArray) -> Iterator[_Br
     for index, arm in enumerate(ends):
         if arm.piece.length < INKED_MIN_LINE_PX * (3 if web.is_free(arm.far_node) else 1):
             continue
-        own = float(np.median(sample(darkness, arm.path[:60])))
+        own = float(np.median(sample(trails.darkness, arm.path[:60])))
         if own < INKED_MIN_CONTRAST or (arm.piece.strength < INKED_MIN_STRENGTH and own < BOLD_CONTRAST):
             continue
-        trail, shares = follow_ink(arm.path[0], -arm.direction(0, 14), own, darkness)
+        trail, shares = trails.follow(arm.path[0], -arm.direction(0, 14), own)
         reached = np.linalg.norm(trail[:, None] - places[None], axis=2) < reach
         reached[:, index] = reached[:2] = False
         for goal in np.flatnonzero(reached.any(axis=0)):

@@ -130,7 +130,7 @@ def _dark_specks(glance: Glance) -> NDArray[np.intp]:
         (ink > max(least, 0.04)) & (ink >= cv2.dilate(ink, np.ones((9, 9), np.uint8))) & (known == 0)
     )
     specks = np.column_stack([columns, rows])
-    around = specks[:, None] + 7 * np.array(
+    around = specks[:, None] + max(7, 2 * glance.spots[0].radius + 2) * np.array(
         [(1, 0), (-1, 0), (0, 1), (0, -1), (0.7, 0.7), (-0.7, 0.7), (0.7, -0.7), (-0.7, -0.7)]
     )
     standing_out = ink[rows, columns] - np.abs(sample(ink, around)).max(axis=1, initial=0)

@@ -21,7 +21,15 @@ from sprouts_scan.seeing.glance import (
     ink_gain,
     ink_patches,
 )
-from sprouts_scan.seeing.light import PAPER_LEVEL, Image, dark_on_light, darkness_of, even_out, strengthened
+from sprouts_scan.seeing.light import (
+    PAPER_LEVEL,
+    Image,
+    dark_on_light,
+    darkness_of,
+    even_out,
+    paper_colour,
+    strengthened,
+)
 from sprouts_scan.seeing.markers import KitSheet, find_kit
 from sprouts_scan.seeing.network import InkMaps, ink_maps
 from sprouts_scan.seeing.pale_lines import reweighed
@@ -71,6 +79,11 @@ class Look:
     @cached_property
     def to_view(self) -> Homography:
         return np.linalg.inv(self.to_photo)
+
+    @cached_property
+    def paper(self) -> NDArray[np.float32]:
+        """The view without its ink, at a quarter of the size."""
+        return paper_colour(self.picture).astype(np.float32)
 
     @cached_property
     def evidence(self) -> Evidence:

@@ -29,7 +29,7 @@ def read(evidence: Evidence, knowledge: Knowledge, reversed_keys: frozenset[Key]
     weigh_faint_lines(web, chooser)
     tidy(web)
     reach_lines(web, evidence.darkness, chooser)
-    bridge_gaps(web, evidence.darkness, chooser)
+    bridge_gaps(web, evidence.trails, chooser)
     trim_stubs(web, chooser)
     tidy(web)
     resolve_junctions(web, chooser)

@@ -15,7 +15,21 @@ _TURNS = np.exp(1j * np.radians(np.arange(-15, 16, 2.5)))
 MIN_INK_SHARE = 0.5
 
 
-def follow_ink(
+class Trails:
+    """Trails in one picture. Every reading asks for much the same ones, so they are kept."""
+
+    def __init__(self, darkness: NDArray[np.float32]) -> None:
+        self.darkness = darkness
+        self._known: dict[tuple[float, ...], tuple[Points, NDArray]] = {}
+
+    def follow(self, tip: Vector, ahead: Vector, own_ink: float) -> tuple[Points, NDArray]:
+        key = (*tip.tolist(), *ahead.tolist(), own_ink)
+        if key not in self._known:
+            self._known[key] = _follow_ink(tip, ahead, own_ink, self.darkness)
+        return self._known[key]
+
+
+def _follow_ink(
     tip: Vector, ahead: Vector, own_ink: float, darkness: NDArray[np.float32]
 ) -> tuple[Points, NDArray]:
     """The trail from a line's end, a point per step, and its ink at each as a share of the line's."""

@@ -28,7 +28,7 @@ LONE_BLOT_INK = 0.4
 LONE_BLOT_RADIUS_PX = 5.5
 LONE_BLOT_ODDS = -1.5
 # Among pale dots, this share of their ink is dark enough.
-LONE_BLOT_SHARE = 0.7
+LONE_BLOT_SHARE = 0.6
 # A patterned table has blots too, but never with clean paper this far round them.
 CLEAN_REACH_PX = 45
 # A sheet with more candidates than this holds no game that could be judged.

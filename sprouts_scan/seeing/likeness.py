@@ -79,8 +79,11 @@ def rate_spots(
         return alone
     usual = _UsualDot(sure, darkness)
     return [
-        odds + usual.likeness(spot, bare=is_bare)
-        for spot, odds, is_bare in zip(spots, alone, bare, strict=True)
+        # One hand's rings vary too much in size to count against a mark where three lines meet.
+        odds
+        if approach.arms == 3 and not usual.solid
+        else odds + usual.likeness(spot, bare=not approach.arms)
+        for spot, odds, approach in zip(spots, alone, approaches, strict=True)
     ]
 
 

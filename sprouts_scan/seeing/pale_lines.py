@@ -43,6 +43,8 @@ RULING_REACH_PX = 56
 # A straight track as dark as that ruling, within this factor, keeps at most this in the line map.
 RULING_LIKENESS = 1.45
 RULING_STRENGTH = 0.45
+# Players do draw along the ruling, so a line that the network rates above this is left alone.
+BEYOND_DOUBT = 0.9
 
 _ACROSS = np.arange(-7, 7.1, 0.25)
 
@@ -76,7 +78,7 @@ def _second_opinion(
     track: Track, usual: Profile, darkness: NDArray[np.float32], line: NDArray[np.float32]
 ) -> Track:
     doubtful, straight = track.strength < FIRM, _is_straight(track.path)
-    if doubtful.mean() < 0.15 and not straight:
+    if doubtful.mean() < 0.15 and (not straight or np.median(track.strength) > BEYOND_DOUBT):
         return track
     measured = track.path[doubtful] if doubtful.sum() >= MIN_POINTS and not straight else track.path
     contrast, width_px = profile_of(measured, darkness)

@@ -12,6 +12,7 @@ from sprouts_scan.rules.sketch import Meeting, Sketch
 from sprouts_scan.rules.violations import Foul, Violation
 from sprouts_scan.seeing import conditions as seen
 from sprouts_scan.seeing.conditions import Conditions
+from sprouts_scan.seeing.evidence import PLAUSIBLE_ODDS, Evidence
 from sprouts_scan.seeing.look import Look
 
 # Ink that fades into paper over more than this share of a dot's radius is too soft to show small dots
@@ -29,6 +30,8 @@ BOLD_LINE_CONTRAST = 0.2
 BOLD_DOT_RADIUS_PX = 4.5
 # When a game's typical line is fainter than this, a whole move could go unseen.
 MIN_GAME_CONTRAST = 0.07
+# Where bare dots are fainter than this, lines between them could go unseen.
+MIN_BARE_DOT_CONTRAST = 0.14
 # A loose end within this many dot widths of other ink may have been meant to reach it.
 LOOSE_END_ROOM_WIDTHS = 1.5
 # Where the typical line is shorter than this many dot widths, dots merge and fouls appear that are none.
@@ -61,10 +64,22 @@ def photo_doubt(conditions: Conditions, sketch: Sketch, dot_width_px: float) -> 
         return Doubt(Reason.COVERED, as_place(cover))
     if radius * local_scale(conditions.look.to_photo, sketch.places[0]) < MIN_DOT_RADIUS_PX:
         return Doubt(Reason.TOO_SMALL)
+    if not sketch.strokes and conditions.darkest_round(sketch.places, radius) < MIN_BARE_DOT_CONTRAST:
+        return Doubt(Reason.UNCLEAR_DOT, as_place(sketch.places[0]))
     contrasts = [conditions.contrast_along(stroke.path) for stroke in sketch.strokes]
     if contrasts and np.median(contrasts) < MIN_GAME_CONTRAST:
         faintest = sketch.strokes[int(np.argmin(contrasts))].path
         return Doubt(Reason.FAINT_LINE, as_place(faintest[len(faintest) // 2]))
+    return None
+
+
+def overlooked_in_tiny_game(sketch: Sketch, evidence: Evidence) -> Doubt | None:
+    """With lines this short, a whole move can hide in one mark that the reading left out."""
+    if _is_tight(sketch, evidence.dot_width_px):
+        for spot, runs in zip(evidence.spots, evidence.runs, strict=True):
+            clear_of_dots = (distances(sketch.places, spot.place) > np.add(sketch.radii, spot.radius)).all()
+            if spot.odds > PLAUSIBLE_ODDS and runs and clear_of_dots:
+                return Doubt(Reason.UNCLEAR_DOT, as_place(spot.place), Question.DOT)
     return None
 
 

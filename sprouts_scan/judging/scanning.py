@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 
 from sprouts_scan.drawing import Answer
 from sprouts_scan.judging.answers import carried, heeding, with_answered_dots
-from sprouts_scan.judging.caution import photo_doubt, why_nothing
+from sprouts_scan.judging.caution import overlooked_in_tiny_game, photo_doubt, why_nothing
 from sprouts_scan.judging.drawings import drawing_of, marks_beside
 from sprouts_scan.judging.findings import Doubt, Reason, doubt_finding, foul_finding
 from sprouts_scan.judging.games import Group, Layout, lay_out
@@ -84,6 +84,11 @@ def scan_look(
         knowledge = heeding(_suspicion_of_bare_dots(game, own, starting_dots), in_view, own.dot_width_px)
         outcome = weigh(own, knowledge, LoneAssessor(conditions, own.dot_width_px, starting_dots, printed))
         doubt = photo_doubt(conditions, outcome.sketch, own.dot_width_px)
+        if not doubt and outcome.legal and not answers:
+            doubt = overlooked_in_tiny_game(outcome.sketch, own)
+        if not doubt and not outcome.sketch.strokes and len(layout.games) > 1:
+            # Blur hides lines first, so bare dots are no sharper than the rest of the sheet.
+            doubt = _blur_of_any(layout, look, own.dot_width_px)
         if not doubt and not crop and not starting_dots and _lost_among_doodles(outcome, layout):
             doubt = Doubt(Reason.NO_GAME, as_place(game.points.mean(0)), message=_SEVERAL_DOODLES)
         outcome = replace(outcome, doubts=[doubt] if doubt else outcome.doubts)
@@ -92,6 +97,11 @@ def scan_look(
     return Scan(
         "", tuple(games), tuple(doubt_finding(d, look.to_photo) for d in doubts), layout.guessed, misere
     )
+
+
+def _blur_of_any(layout: Layout, look: Look, dot_width_px: float) -> Doubt | None:
+    doubts = (photo_doubt(Conditions(look, game.points), game.sketch, dot_width_px) for game in layout.games)
+    return next((doubt for doubt in doubts if doubt and doubt.reason is Reason.BLURRED), None)
 
 
 def _on_paper(look: Look, pieces: list[Group]) -> list[Group]:

@@ -89,6 +89,11 @@ class Conditions:
         )
         return bool((sample(self.look.maps.disc, rim) > 0.3).sum() > 1)
 
+    def darkest_round(self, places: Points, radius_px: float) -> float:
+        """The share of light that the darkest part of a typical one of these dots takes."""
+        offsets = np.array([share * heading(step) for step in range(12) for share in (0.3, 0.6, 0.9)])
+        return float(np.median(sample(self.look.darkness, places[:, None] + radius_px * offsets).max(axis=1)))
+
     def contrast_along(self, path: Points) -> float:
         """How much darker than the paper beside it a path is, as a share of the light."""
         return profile_of(path, self.look.darkness).contrast if len(path) > 1 else 0.0

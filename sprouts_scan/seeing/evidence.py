@@ -94,6 +94,7 @@ class Evidence:
             aimed &= gaps < spot.radius + STOPS_SHORT_WIDTHS * self.dot_width_px
             arms = sum(self._leads_to_firm(index) for index in exits)
             arms = max(arms, min(3, arms + int((aimed & (gaps >= near_px(spot))).sum())))
+            arms = max(arms, min(3, int(aimed.sum())))
             found.append(Approach(arms, int((aimed & (gaps > spot.radius)).sum())))
         return found
 

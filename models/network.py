@@ -1,4 +1,4 @@
-"""The network: a small U-Net from an evened photo to maps of lines, dots and dot centres."""
+"""The two networks: small U-Nets from an evened photo to maps of lines, dots and dot centres."""
 
 import torch
 from torch import Tensor, nn
@@ -10,7 +10,7 @@ MAPS = 3
 
 
 def _conv(before: int, after: int, size: int = 3, stride: int = 1, dilation: int = 1) -> nn.Sequential:
-    padding = dilation * ((size - 1) // 2)
+    padding = dilation * ((size - stride + 1) // 2)
     return nn.Sequential(
         nn.Conv2d(before, after, size, stride, padding, dilation, bias=False),
         nn.BatchNorm2d(after),
@@ -21,10 +21,10 @@ def _conv(before: int, after: int, size: int = 3, stride: int = 1, dilation: int
 class _Merge(nn.Module):
     """Adds what the coarser level understood to the finer level's detail."""
 
-    def __init__(self, coarse: int, fine: int) -> None:
+    def __init__(self, coarse: int, fine: int, after: int | None = None) -> None:
         super().__init__()
         self.narrow = nn.Conv2d(coarse, fine, 1)
-        self.mix = _conv(fine, fine)
+        self.mix = _conv(fine, after or fine)
 
     def forward(self, coarse: Tensor, fine: Tensor) -> Tensor:
         return self.mix(fine + nn.functional.interpolate(self.narrow(coarse), scale_factor=2.0))
@@ -56,3 +56,23 @@ class InkNet(nn.Module):
         eighth = self.up_eighth(sixteenth + self.context(sixteenth), eighth)
         half = self.up_half(self.up_quarter(eighth, quarter), half)
         return torch.pixel_shuffle(self.head(half), 2)
+
+
+class ScoutNet(nn.Module):
+    """The same maps at half the size, for a quarter of the work: enough to find the ink, not to read it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.to_quarter = _conv(3, 24, 6, 4)
+        self.to_eighth = nn.Sequential(_conv(24, 32, 3, 2), _conv(32, 32))
+        self.to_sixteenth = nn.Sequential(_conv(32, 48, 3, 2), _conv(48, 48, dilation=2))
+        self.up_eighth = _Merge(48, 32)
+        self.up_quarter = _Merge(32, 24, 16)
+        self.head = nn.Conv2d(16, 4 * MAPS, 3, padding=1)
+        nn.init.constant_(self.head.bias, -3.5)
+
+    def forward(self, picture: Tensor) -> Tensor:
+        quarter = self.to_quarter(picture)
+        eighth = self.to_eighth(quarter)
+        eighth = self.up_eighth(self.to_sixteenth(eighth), eighth)
+        return torch.pixel_shuffle(self.head(self.up_quarter(eighth, quarter)), 2)

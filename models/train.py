@@ -1,4 +1,4 @@
-"""Rebuilds ink.onnx from simulated photos: `python -m sprouts_scan.models.train`."""
+"""Rebuilds ink.onnx and scout.onnx from simulated photos: `python -m sprouts_scan.models.train`."""
 
 import argparse
 import time
@@ -11,13 +11,20 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, max_pool2d
 
 from . import weights
-from .dataset import batch, make_tiles
-from .network import InkNet
+from .dataset import batch, make_tiles, scout_batch
+from .network import InkNet, ScoutNet
 from .optimiser import Optimiser
 
-BATCH = 8
-# Files of 960 tiles each.
-FILES = {"broad": range(20), "tricky": range(20, 30), "light": range(30, 36)}
+# Sets of tiles: their mix, and the numbers of their files, which hold 960 tiles each.
+TILE_SETS = {
+    "broad": ("broad", range(20)),
+    "tricky": ("tricky", range(20, 30)),
+    "light": ("light", range(30, 36)),
+    "hasty": ("hasty", range(36, 58)),
+    "more tricky": ("tricky", range(58, 68)),
+    "more light": ("light", range(68, 72)),
+    "more broad": ("broad", range(72, 76)),
+}
 WARM_UP_STEPS = 60
 REPORT_EVERY_STEPS = 500
 
@@ -26,23 +33,27 @@ REPORT_EVERY_STEPS = 500
 class Course:
     """The rate falls from `first_pace` towards zero at `slope_steps`; a course may end before that.
 
-    `shares` says how many times each mix of tiles is in the pool.
+    `shares` says how many times each set of tiles is in the pool.
     """
 
     shares: dict[str, int]
     steps: int
     slope_steps: int
     first_pace: float
+    scout: bool = False
 
     def pace(self, step: int) -> float:
         return min(step / WARM_UP_STEPS, 1.0, self.first_pace * (1 - step / self.slope_steps) + 0.005)
 
 
+_LAST_SHARES = {"hasty": 1, "more tricky": 1, "more light": 1, "more broad": 1}
 COURSES = (
     Course({"broad": 1}, 12000, 28000, 1.25),
     Course({"broad": 1, "tricky": 2}, 6000, 12000, 1.0),
     Course({"broad": 1, "tricky": 2, "light": 3}, 9000, 9000, 0.6),
+    Course(_LAST_SHARES, 36000, 36000, 0.9),
 )
+SCOUT_COURSE = Course(_LAST_SHARES, 15000, 15000, 1.25, scout=True)
 
 
 def loss_of(logits: Tensor, targets: Tensor) -> Tensor:
@@ -65,11 +76,13 @@ def train(course: Course, tiles: list, seed: int, start: Path | None, out: Path)
     """
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
-    net = (weights.load_folded(start) if start else InkNet()).to(memory_format=torch.channels_last)
+    net = ScoutNet() if course.scout else weights.load_folded(start) if start else InkNet()
+    net = net.to(memory_format=torch.channels_last)
+    next_batch = scout_batch if course.scout else batch
     optimiser = Optimiser(net, *((0.002, 0.0006) if start else (0.012, 0.004)), relative=start is not None)
     losses, started = [], time.monotonic()
     for step in range(1, course.steps + 1):
-        pictures, targets = (torch.from_numpy(part).permute(0, 3, 1, 2) for part in batch(rng, tiles, BATCH))
+        pictures, targets = (torch.from_numpy(part).permute(0, 3, 1, 2) for part in next_batch(rng, tiles))
         net.zero_grad()
         loss = loss_of(net(pictures).contiguous(), targets.contiguous())
         loss.backward()
@@ -81,31 +94,37 @@ def train(course: Course, tiles: list, seed: int, start: Path | None, out: Path)
             weights.save(net, out)
 
 
+def trained(course: Course, number: int, start: Path | None, cache: Path, seed: int) -> Path:
+    """The weights at the end of this course, which is skipped if the cache has them."""
+    file = cache / f"course-{seed}-{number}.onnx"
+    if not file.exists():
+        pool = []
+        for name, share in course.shares.items():
+            mix, numbers = TILE_SETS[name]
+            pool += share * make_tiles(cache, seed, numbers, mix)
+        train(course, pool, seed + number, start, file.with_suffix(".part"))
+        file.with_suffix(".part").rename(file)
+    return file
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", type=Path, default=Path(__file__).with_name("ink.onnx"))
+    parser.add_argument("--out", type=Path, default=Path(__file__).parent, help="folder for the weights")
     parser.add_argument(
         "--cache", type=Path, default=Path("build/training"), help="keeps tiles and finished courses"
     )
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
-    tiles = {mix: make_tiles(args.cache, args.seed, numbers, mix) for mix, numbers in FILES.items()}
     torch.set_num_threads(1)
     # Tiny gradients otherwise slow the processor several times over.
     torch.set_flush_denormal(True)
-    files = [args.cache / f"course-{args.seed}-{number}.onnx" for number in range(len(COURSES))]
-    for number, (course, file) in enumerate(zip(COURSES, files, strict=True)):
-        if not file.exists():
-            pool = [tile for mix, share in course.shares.items() for tile in share * tiles[mix]]
-            train(
-                course,
-                pool,
-                args.seed + number,
-                files[number - 1] if number else None,
-                file.with_suffix(".part"),
-            )
-            file.with_suffix(".part").rename(file)
-    args.out.write_bytes(files[-1].read_bytes())
+    ink = trained(COURSES[0], 0, None, args.cache, args.seed)
+    for number, course in enumerate(COURSES[1:], 1):
+        ink = trained(course, number, ink, args.cache, args.seed)
+    scout = trained(SCOUT_COURSE, len(COURSES), None, args.cache, args.seed)
+    args.out.mkdir(parents=True, exist_ok=True)
+    (args.out / "ink.onnx").write_bytes(ink.read_bytes())
+    (args.out / "scout.onnx").write_bytes(scout.read_bytes())
 
 
 if __name__ == "__main__":

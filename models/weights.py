@@ -10,7 +10,7 @@ from torch import nn
 from .network import InkNet
 
 
-def save(net: InkNet, out: Path) -> None:
+def save(net: nn.Module, out: Path) -> None:
     sizes = {2: "height", 3: "width"}
     torch.onnx.export(
         nn.Sequential(copy.deepcopy(net), nn.Sigmoid()).eval(),

@@ -1,9 +1,11 @@
 """What else gets onto a sheet: words, doodles, specks and old ghosts."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.random import Generator
 
-from sprouts_scan.polyline import Points, Vector, heading, resample, rotation, smooth
+from sprouts_scan.polyline import Points, Vector, heading, normals, resample, rotation, smooth
 from sprouts_scan.simulator import dot_shapes, writing
 from sprouts_scan.simulator.marks import Ink, Mark, Tool
 
@@ -41,6 +43,24 @@ def close_lines(rng: Generator, centre: Vector, tool: Tool) -> Ink:
         )
         strokes.append(np.column_stack([along, offset + bend * along**2]) @ turned + centre)
     return Ink([Mark(stroke, tool) for stroke in strokes], strokes)
+
+
+def retraced(rng: Generator, ink: Ink) -> Ink:
+    """Stretches of some lines drawn over a second time, and the blobs that a ballpoint leaves."""
+    marks = []
+    for mark in ink.marks:
+        path, kind = mark.path, rng.random()
+        if len(path) < 60 or np.ptp(path, axis=0).max() < 10:
+            continue
+        first = int(rng.integers(len(path) - 40))
+        if kind < 0.2:
+            part = path[first : first + int(rng.integers(40, 200))]
+            aside = np.linspace(*rng.normal(0, 0.6 * mark.tool.width_mm, 2), len(part))
+            marks.append(Mark(part + normals(part) * aside[:, None], mark.tool))
+        elif kind < 0.35:
+            blob = replace(mark.tool, width_mm=mark.tool.width_mm * rng.uniform(1, 1.4), pressure=1.0)
+            marks.append(Mark(path[first : first + int(rng.integers(2, 6))], blob))
+    return Ink(marks)
 
 
 def speck(rng: Generator, centre: Vector, tool: Tool) -> Ink:

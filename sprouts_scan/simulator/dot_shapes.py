@@ -60,6 +60,29 @@ def ring(rng: Generator, width: float) -> list[Points]:
     return [_squashed(rng, coil, 1.8)]
 
 
+def loose_ring(rng: Generator, width: float) -> list[Points]:
+    """A quick twirl: often not closed, or with a tail that trails off."""
+    coil = _coil(rng, rng.uniform(0.72, 1.7), 1.0, rng.uniform(0.5, 1.1), rng.uniform(0.05, 0.17))
+    if rng.random() < 0.45:
+        steps = np.linspace(0, 1, 6)[1:, None]
+        tail = steps * (coil[-1] - coil[-2]) * rng.uniform(2, 7) + steps**2 * rng.normal(0, 0.4, 2)
+        coil = np.vstack([coil, coil[-1] + tail])
+    return [_squashed(rng, coil, 2.2)]
+
+
+def solid(rng: Generator, width: float) -> list[Points]:
+    """A neat disc, as printed or set by a program."""
+    edge = max(0.1, 1 - width / 2)
+    return [_coil(rng, 1.1, edge, edge, 0), _coil(rng, min(22, 2 + 3 / width), edge, 0, 0)]
+
+
+def struck(rng: Generator, width: float) -> list[Points]:
+    """A dot that was crossed out when it was used up."""
+    dot = (scribble if rng.random() < 0.5 else ring)(rng, width)[0] * rng.uniform(0.5, 0.85)
+    turned = rotation(rng.uniform(0, 7)) * rng.uniform(1, 1.4)
+    return [dot, *(bar @ turned for bar in cross(rng, width)[: rng.choice([1, 2, 2])])]
+
+
 def tick(rng: Generator, width: float) -> list[Points]:
     return [
         np.array([[0, -rng.uniform(0.8, 1.15)], [0, rng.uniform(0.8, 1.15)]]) @ rotation(rng.normal(0, 0.2))
@@ -81,6 +104,9 @@ SHAPES: dict[str, tuple[Shape, tuple[float, float]]] = {
     "oval": (oval, (1.5, 3.2)),
     "hatched": (hatched, (1.1, 2.3)),
     "ring": (ring, (1.4, 3.6)),
+    "loose_ring": (loose_ring, (1.0, 2.8)),
+    "solid": (solid, (0.8, 2.4)),
+    "struck": (struck, (1.7, 3.0)),
     "tick": (tick, (1.5, 2.7)),
     "cross": (cross, (1.6, 2.6)),
 }

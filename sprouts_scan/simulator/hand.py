@@ -22,6 +22,7 @@ from sprouts_scan.simulator.board import Board, Turn
 from sprouts_scan.simulator.marks import Ink, Mark, Tool
 
 STEP_MM = 0.25
+RINGS = ("ring", "loose_ring")
 LETTERS = "ABCDEFGHIJKLMNPQRSTUVWXYZ"
 
 
@@ -105,10 +106,10 @@ class Hand:
         rng, untidy = self.rng, self.habits.untidiness
         shape, (least, most) = dot_shapes.SHAPES[style]
         radius = (least + self.habits.dot_size * (most - least)) * np.exp(
-            rng.normal(0, 0.1 + (0.25 if style == "ring" else 0.12) * untidy)
+            rng.normal(0, 0.1 + (0.25 if style in RINGS else 0.12) * untidy)
         )
         radius = max(min(radius, self._free_radius_mm(place)), 1.2 * tool.width_mm)
-        if style in ("ring", "tick", "cross"):
+        if style in (*RINGS, "tick", "cross"):
             radius = max(radius, 2.2 * tool.width_mm)
         self.radii_mm[tuple(place)] = radius
         centre = place + heading(rng.uniform(0, 7)) * radius * untidy * rng.uniform(0, 0.85) ** 1.5
@@ -163,9 +164,10 @@ class Hand:
             overshoot = path[0] + (path[0] - path[4]) * radius * rng.uniform(0.5, 1.7)
             return resample(np.vstack([overshoot, path]), STEP_MM)
         short_mm = radius * rng.uniform(0, 1.05)
-        if "ring" in self.habits.dot_styles and rng.random() < 0.7:
+        rings = any(style in RINGS for style in self.habits.dot_styles)
+        if rings and rng.random() < 0.7:
             short_mm = radius * rng.uniform(0.85, 1.1)
-        if self._chance(0.45 if "ring" in self.habits.dot_styles else 0.25):
+        if self._chance(0.45 if rings else 0.25):
             short_mm = radius + rng.uniform(0.2, 2.6)
         return path[min(int(short_mm / STEP_MM), len(path) // 6) :]
 

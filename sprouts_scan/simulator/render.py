@@ -24,7 +24,7 @@ class Thing:
 
 @dataclass(frozen=True)
 class Exposure:
-    """`shadow` is the share of light that a hard shadow takes; `noise` is in grey levels."""
+    """`shadow` is the share of light that a hard shadow takes; `noise` and `denoising` are in grey levels."""
 
     brightness: float = 0.9
     shadow: float = 0.0
@@ -33,6 +33,7 @@ class Exposure:
     noise: float = 2.0
     sharpening: float = 0.0
     jpeg_quality: int = 88
+    denoising: float = 0.0
 
 
 def pencil_lying(rng: Generator, tip_mm: Vector, direction: Vector) -> Thing:
@@ -110,6 +111,8 @@ def _through_lens(rng: Generator, picture: NDArray, exposure: Exposure) -> NDArr
         picture = cv2.filter2D(picture, -1, streak / streak.sum())
     grain = noise_field(rng, picture.shape, rng.uniform(0.7, 1.8))[..., None]
     picture = picture + exposure.noise * (grain + 0.5 * rng.standard_normal(picture.shape, np.float32))
+    if exposure.denoising:
+        picture = cv2.bilateralFilter(picture.astype(np.float32), 5, 3 * exposure.denoising, 2)
     if exposure.sharpening:
         picture += exposure.sharpening * (picture - cv2.GaussianBlur(picture, (0, 0), rng.uniform(1, 2.5)))
     return np.clip(picture, 0, 255).astype(np.uint8)

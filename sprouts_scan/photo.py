@@ -12,7 +12,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from sprouts_scan.errors import InputError
 from sprouts_scan.polyline import Homography
@@ -22,6 +22,16 @@ MAX_PIXELS = 250_000_000
 # Pencil lines on a whole page are still 2 px wide at this size, and a 12 MP JPEG decodes straight to it.
 WORKING_SIDE_PX = 2000
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF")
+# For each EXIF orientation: OpenCV's flip code, and whether to transpose before flipping.
+_UPRIGHT = {
+    2: (1, False),
+    3: (-1, False),
+    4: (0, False),
+    5: (None, True),
+    6: (1, True),
+    7: (-1, True),
+    8: (0, True),
+}
 
 # Pillow's own limit (179 MP) is below what phones write. MAX_PIXELS is checked before decoding instead.
 if Image.MAX_IMAGE_PIXELS is not None:
@@ -132,15 +142,19 @@ def _upright_pixels(image: Image.Image, side_px: int) -> tuple[NDArray[np.uint8]
             None, (max(1, image.width * side_px // long_side), max(1, image.height * side_px // long_side))
         )
     image.load()
-    ImageOps.exif_transpose(image, in_place=True)
-    size = (long_side, short_side) if image.width >= image.height else (short_side, long_side)
+    flip, transpose = _UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation), (None, False))
+    size = (long_side, short_side) if (image.width >= image.height) != transpose else (short_side, long_side)
     image = _eight_bit(image)
     if (factor := max(image.size) // side_px) > 1:
         image = image.reduce(factor)
-    pixels = np.asarray(image)
-    if image.mode == "RGBA":
-        pixels = _on_paper(pixels)
-    return cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR if image.mode == "L" else cv2.COLOR_RGB2BGR), size
+    if image.mode == "RGB":
+        pixels = np.frombuffer(image.tobytes("raw", "BGR"), np.uint8).reshape(image.height, image.width, 3)
+    elif image.mode == "L":
+        pixels = cv2.cvtColor(np.asarray(image), cv2.COLOR_GRAY2BGR)
+    else:
+        pixels = cv2.cvtColor(_on_paper(np.asarray(image)), cv2.COLOR_RGB2BGR)
+    pixels = cv2.transpose(pixels) if transpose else pixels
+    return pixels if flip is None else cv2.flip(pixels, flip), size
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:

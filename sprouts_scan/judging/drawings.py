@@ -1,6 +1,7 @@
 """Carries a sketch from the view back to the photo, as a labelled drawing."""
 
 from collections.abc import Collection, Sequence
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -69,8 +70,9 @@ def marks_beside(evidence: Evidence, sketch: Sketch, reach_px: float = STRAY_REA
         for s in evidence.spots
         if s.odds > -4 and distances(sketch.places, s.place).min(initial=np.inf) > width / 2
     ]
-    lines = [t.path for t in evidence.tracks if len(t.path) > width and on_game.share_of(t.path) < 0.6]
-    return [mark for mark in dots + lines if near_game.share_of(mark)]
+    paths = [track.path for track in evidence.tracks if len(track.path) > width]
+    marks = dots + [path for path, share in zip(paths, on_game.shares_of(paths), strict=True) if share < 0.6]
+    return list(compress(marks, near_game.shares_of([mark[:: len(mark) // 6 + 1] for mark in marks])))
 
 
 def _stored(path: Points, look: Look) -> Points:

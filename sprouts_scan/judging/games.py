@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
+import cv2
 import numpy as np
 import shapely
 
@@ -44,7 +45,7 @@ class Group:
 
     @cached_property
     def ink(self) -> shapely.Geometry:
-        lines = [shapely.LineString(stroke.path).simplify(1) for stroke in self.sketch.strokes]
+        lines = [shapely.linestrings(_simplified(stroke.path)) for stroke in self.sketch.strokes]
         return shapely.GeometryCollection([shapely.MultiPoint(self.sketch.places), *lines])
 
     @cached_property
@@ -81,10 +82,18 @@ class Group:
         return nearly or embed(self.sketch.places, self.sketch.edges()).is_over
 
     def encloses(self, other: "Group") -> bool:
-        if not self.hull.contains(other.hull):
-            return False
-        walls = shapely.get_parts(self.ink.buffer(1.5, quad_segs=1))
-        return any(shapely.Polygon(wall.exterior).contains(other.hull) for wall in walls)
+        return self.hull.contains(other.hull) and any(area.contains(other.hull) for area in self._walled_in)
+
+    @cached_property
+    def _walled_in(self) -> list[shapely.Polygon]:
+        return [
+            shapely.Polygon(wall.exterior) for wall in shapely.get_parts(self.ink.buffer(1.5, quad_segs=1))
+        ]
+
+
+def _simplified(path: Points) -> Points:
+    corners = cv2.approxPolyDP(path[:-1].astype(np.float32), 1, False).reshape(-1, 2)
+    return np.concatenate([corners, path[-1:]])
 
 
 @dataclass(frozen=True)

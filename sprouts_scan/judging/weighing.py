@@ -8,6 +8,7 @@ visible foul into a move.
 import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from sprouts_scan.judging.findings import Doubt, Reason
 from sprouts_scan.rules.history import Birth
@@ -65,16 +66,16 @@ class Outcome:
     doubts: list[Doubt] = field(default_factory=list)
     births: list[Birth] = field(default_factory=list)
 
-    @property
+    @cached_property
     def legal(self) -> bool:
         return not self.fouls and not self.doubts
 
-    @property
+    @cached_property
     def cost(self) -> float:
         faults = len(self.doubts) + len({foul.place for foul in self.fouls})
         return FAULT_COST + FURTHER_FAULT_COST * (faults - 1) if faults else 0.0
 
-    @property
+    @cached_property
     def shape(self) -> Hashable:
         """Equal for two outcomes that give the same position."""
         places = [(round(x), round(y)) for x, y in self.sketch.places]
@@ -88,11 +89,11 @@ class _Candidate:
     reading: Reading
     outcome: Outcome
 
-    @property
+    @cached_property
     def evidence_cost(self) -> float:
         return sum(choice.cost for choice in self.reading.choices.values())
 
-    @property
+    @cached_property
     def cost(self) -> float:
         return self.evidence_cost + self.outcome.cost
 
@@ -121,8 +122,13 @@ def _explore(
     seen: set[Hashable] = set()
     while waiting and len(tried) < MAX_READINGS:
         keys = min(waiting, key=waiting.__getitem__)
+        best = min(candidates, key=lambda candidate: candidate.cost, default=None)
+        if best and best.outcome.doubts and waiting[keys] > best.cost:
+            # Nothing that waits can win, and a doubt needs no margin over its rivals.
+            break
         promise = waiting.pop(keys)
-        if candidates and promise > _worth_trying_below(candidates, len(keys)):
+        if best and promise > best.cost + OVER_LEGAL_MARGIN + (len(keys) > 1):
+            # Its evidence alone costs too much for it to win, or to come close enough to matter.
             continue
         tried.add(keys)
         reading = read(evidence, knowledge, keys)
@@ -141,11 +147,6 @@ def _explore(
                 worse = max(0.0, candidate.outcome.cost - candidates[0].outcome.cost) / 3
                 waiting.setdefault(further, candidate.evidence_cost + abs(choice.odds) + worse)
     return candidates
-
-
-def _worth_trying_below(candidates: list[_Candidate], depth: int) -> float:
-    """No reading whose evidence alone costs more than this could win, or come close enough to matter."""
-    return min(candidate.cost for candidate in candidates) + OVER_LEGAL_MARGIN + (depth > 1)
 
 
 def _unsettles(best: _Candidate, other: _Candidate) -> bool:

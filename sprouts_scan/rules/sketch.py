@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from sprouts_scan.polyline import Place, Points
+from sprouts_scan.rules.groups import Groups
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,22 +61,22 @@ class Sketch:
 
     def pieces(self) -> list[tuple[list[int], list[int]]]:
         """The dots and the strokes of each connected part."""
-        import networkx
-
-        graph = networkx.Graph()
-        graph.add_nodes_from(("dot", dot) for dot in range(len(self.places)))
-        graph.add_nodes_from(("stroke", index) for index in range(len(self.strokes)))
-        for index, stroke in enumerate(self.strokes):
-            graph.add_edges_from((("stroke", index), ("dot", dot)) for dot in stroke.dots)
+        count = len(self.places)
+        groups = Groups(count + len(self.strokes))
+        for index, stroke in enumerate(self.strokes, count):
+            for dot in stroke.dots:
+                groups.join(index, dot)
         for contact in self.contacts:
-            networkx.add_path(graph, [("stroke", index) for index in contact.strokes])
-        return [
-            (
-                sorted(i for kind, i in part if kind == "dot"),
-                sorted(i for kind, i in part if kind == "stroke"),
-            )
-            for part in networkx.connected_components(graph)
-        ]
+            for index in contact.strokes:
+                groups.join(count + contact.strokes[0], count + index)
+        parts: dict[int, tuple[list[int], list[int]]] = {}
+        for item in range(count + len(self.strokes)):
+            dots, strokes = parts.setdefault(groups.leader(item), ([], []))
+            if item < count:
+                dots.append(item)
+            else:
+                strokes.append(item - count)
+        return list(parts.values())
 
     def part(self, dots: list[int], strokes: list[int]) -> "Sketch":
         """Only these dots and strokes, numbered in this order."""

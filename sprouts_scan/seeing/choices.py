@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 
 from sprouts_scan.drawing import Question
 from sprouts_scan.polyline import Place, Points
@@ -49,7 +50,7 @@ class Choice:
     odds: float
     taken: bool
 
-    @property
+    @cached_property
     def cost(self) -> float:
         """Minus the log-probability of the answer taken."""
         against = -self.odds if self.taken else self.odds

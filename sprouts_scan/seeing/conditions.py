@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import Points, Vector, heading, project
+from sprouts_scan.polyline import Points, Vector, heading, middle_value, project
 from sprouts_scan.seeing.light import SHRINK, sample
 from sprouts_scan.seeing.look import Look
 from sprouts_scan.seeing.pale_lines import profile_of
@@ -34,15 +34,21 @@ class Conditions:
 
     def __init__(self, look: Look, ink: Points) -> None:
         self.look, self.ink = look, ink
+        # Most readings share most of their lines.
+        self._contrasts: dict[bytes, float] = {}
 
     @cached_property
     def _paper_at_ink(self) -> NDArray[np.float32]:
-        return np.median(sample(self.look.paper, self.ink / SHRINK), axis=0)
+        return middle_value(sample(self.look.paper, self.ink / SHRINK).T)
 
-    @cached_property
-    def _foreign(self) -> NDArray[np.bool_]:
-        blue, green, red = np.moveaxis(np.log((self.look.paper + 6) / (self._paper_at_ink + 6)), -1, 0)
+    def _is_foreign(self, colours: NDArray) -> NDArray[np.bool_]:
+        blue, green, red = (
+            np.log((colours[..., at] + 6.0) / (self._paper_at_ink[at] + 6)) for at in range(3)
+        )
         return (red - green > SKIN_REDNESS) | (np.maximum(abs(red - blue), abs(red - green)) > FOREIGN_COLOUR)
+
+    def _foreign_at(self, points: Points) -> NDArray[np.bool_]:
+        return self._is_foreign(sample(self.look.paper, points / SHRINK))
 
     @property
     def too_dark(self) -> bool:
@@ -58,7 +64,7 @@ class Conditions:
             sheet = project(self.look.to_view, corners).astype(np.float32)
             if cv2.pointPolygonTest(sheet, (float(place[0]), float(place[1])), True) < FRAME_MARGIN_PX:
                 return True
-        return self.out_of_frame(place) or bool(sample(self._foreign, place / SHRINK))
+        return self.out_of_frame(place) or bool(self._foreign_at(place))
 
     def glare_at(self, place: Vector) -> bool:
         here = sample(self.look.paper, place / SHRINK).max()
@@ -69,17 +75,18 @@ class Conditions:
         steps = np.linspace(-reach_px, reach_px, 9)
         around = place + np.stack(np.meshgrid(steps, steps), axis=-1)
         return bool(
-            sample(self._foreign, around / SHRINK).mean() > 0.1
-            or (sample(self.look.darkness, around) > 0.3).mean() > 0.3
+            self._foreign_at(around).mean() > 0.1 or (sample(self.look.darkness, around) > 0.3).mean() > 0.3
         )
 
     def cover_over(self, points: Points, dot_width_px: float) -> Vector | None:
         """The middle of whatever hides paper among these points or just outside them."""
-        area = np.zeros(self._foreign.shape, np.uint8)
+        area = np.zeros(self.look.paper.shape[:2], np.uint8)
         hull = cv2.convexHull(np.rint(points / SHRINK).astype(np.int32))
         cv2.fillConvexPoly(area, hull, 1)
         cv2.polylines(area, [hull], True, 1, max(1, round(2 * dot_width_px / SHRINK)))
-        hidden = np.argwhere(self._foreign & (area > 0))[:, ::-1] * SHRINK
+        cells = np.flatnonzero(area)
+        cells = cells[self._is_foreign(self.look.paper.reshape(-1, 3).take(cells, axis=0))]
+        hidden = np.column_stack(np.divmod(cells, area.shape[1]))[:, ::-1] * SHRINK
         return hidden.mean(0) if len(hidden) * SHRINK**2 > 2 * dot_width_px**2 else None
 
     def spills_over(self, place: Vector, radius_px: float) -> bool:
@@ -96,7 +103,9 @@ class Conditions:
 
     def contrast_along(self, path: Points) -> float:
         """How much darker than the paper beside it a path is, as a share of the light."""
-        return profile_of(path, self.look.darkness).contrast if len(path) > 1 else 0.0
+        if (key := path.tobytes()) not in self._contrasts:
+            self._contrasts[key] = profile_of(path, self.look.darkness).contrast if len(path) > 1 else 0.0
+        return self._contrasts[key]
 
     def edge_width_px(self, points: Points, reach_px: float) -> float:
         """Over how many pixels the ink at these points fades into paper."""
@@ -105,7 +114,7 @@ class Conditions:
         patches = sample(
             self.look.darkness, picked[:, None, None] + np.stack(np.meshgrid(steps, steps), axis=-1)
         )
-        slopes = np.hypot(*np.gradient(patches, axis=(1, 2))).max(axis=(1, 2))
+        slopes = np.sqrt(np.square(np.gradient(patches, axis=(1, 2))).sum(axis=0).max(axis=(1, 2)))
         return float(np.median(patches.max(axis=(1, 2)) / np.maximum(slopes, 1e-3)))
 
 

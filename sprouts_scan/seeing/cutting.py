@@ -40,19 +40,18 @@ def cut_at_dots(evidence: Evidence, chooser: Chooser) -> Web:
     for node, index in chosen:
         spot = evidence.spots[index]
         for run, away in evidence.runs[index]:
-            owned = away <= _reach(evidence, spot, run, away, chooser)
-            owned &= away - spot.radius < claims[run]
-            labels[run[owned]], claims[run[owned]] = node, away[owned] - spot.radius
-    for track, (first, last) in zip(evidence.tracks, pairwise(evidence.starts), strict=True):
+            stretch, claim = slice(run[0], run[-1] + 1), away - spot.radius
+            owned = (away <= _reach(evidence, spot, run, away, chooser)) & (claim < claims[stretch])
+            labels[stretch][owned], claims[stretch][owned] = node, claim[owned]
+    for track, (first, last) in zip(evidence.tracks, pairwise(evidence.starts.tolist()), strict=True):
         _cut_track(web, track, labels[first:last])
     return web
 
 
 def _reach(evidence: Evidence, spot: Spot, run: NDArray, away: NDArray, chooser: Chooser) -> float:
     """How far from its centre the dot owns this stretch of line: not at all, if the line only passes by."""
-    nearest = int(away.argmin())
     passes = int(run[0]) not in evidence.track_ends and int(run[-1]) not in evidence.track_ends
-    if not passes or away[nearest] < CORE_SHARE * spot.radius:
+    if not passes or away[nearest := int(away.argmin())] < CORE_SHARE * spot.radius:
         return spot.radius + RIM_PX
     path = evidence.points[run]
     # Two lines that meet at the rim make a point that aims at the dot.
@@ -78,9 +77,8 @@ def _cut_track(web: Web, track: Track, labels: NDArray) -> None:
         path = track.path[max(0, first - 1 if node in web.dots else first) : last + 1]
         if len(path) == 1:
             path = track.path[-2:]
-        web.add(
-            Piece((node, end), path, 1.0 if label else min(FIRM, float(track.strength[first:last].mean())))
-        )
+        strength = 1.0 if label else min(FIRM, float(track.strength[first:last].sum()) / (last - first))
+        web.add(Piece((node, end), path, strength))
         node = end
 
 
@@ -101,7 +99,7 @@ def weigh_faint_lines(web: Web, chooser: Chooser) -> None:
 
 
 def _weigh_group(web: Web, group: list[Piece], chooser: Chooser) -> None:
-    points = np.vstack([piece.path for piece in sorted(group, key=lambda piece: piece.length)])
+    points = np.concatenate([piece.path for piece in sorted(group, key=lambda piece: piece.length)])
     strength = sum(piece.strength * len(piece.path) for piece in group) / len(points)
     anchors = {
         node

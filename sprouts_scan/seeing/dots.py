@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from itertools import product
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import Vector
+from sprouts_scan.polyline import Vector, middle_value
 from sprouts_scan.seeing.light import sample
 from sprouts_scan.seeing.network import InkMaps
 
@@ -37,6 +38,7 @@ MAX_SPOTS = 400
 _INSIDE = np.array([(x, y) for x in range(-4, 5) for y in range(-4, 5) if x * x + y * y <= 17]) / 6
 _RAY_STEPS = np.arange(MAX_RADIUS_PX * 2) / 2
 _RAYS = np.exp(2j * np.pi * np.arange(12) / 12)[:, None] * _RAY_STEPS
+_RAY_POINTS = np.dstack([_RAYS.real, _RAYS.imag])
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,15 +62,10 @@ class Spot:
 
 def find_spots(maps: InkMaps, darkness: NDArray[np.float32]) -> list[Spot]:
     """Candidates, roughly likeliest first."""
-    centre = np.ascontiguousarray(maps.centre)
-    peaks = cv2.findNonZero(
-        ((centre > MIN_PEAK) & (centre >= cv2.dilate(centre, np.ones((5, 5), np.uint8)))).view(np.uint8)
-    )
-    peaks = np.empty((0, 2), int) if peaks is None else peaks.reshape(-1, 2)
-    strongest = np.argsort(-centre[peaks[:, 1], peaks[:, 0]], kind="stable")[:MAX_SPOTS]
+    centre = maps.centre
     spots: list[Spot] = []
-    for x, y in peaks[strongest]:
-        if any((x - s.place[0]) ** 2 + (y - s.place[1]) ** 2 < (1.15 * s.radius + 1.5) ** 2 for s in spots):
+    for x, y in peaks_of(centre, MIN_PEAK, 2)[:MAX_SPOTS].tolist():
+        if any(math.dist((x, y), spot.place.tolist()) < 1.15 * spot.radius + 1.5 for spot in spots):
             continue
         strength = float(centre[y, x] + maps.disc[y, x]) / 2
         place, radius = np.array([x, y], float), _radius(maps, x, y)
@@ -82,6 +79,18 @@ def find_spots(maps: InkMaps, darkness: NDArray[np.float32]) -> list[Spot]:
         if all(spot.odds < blot.odds for spot in near):
             spots = [spot for spot in spots if spot not in near] + [blot]
     return spots
+
+
+def peaks_of(values: NDArray[np.float32], least: float, reach_px: int) -> NDArray[np.intp]:
+    """The places above `least` that nothing within reach exceeds, highest first."""
+    rows, columns = np.divmod(np.flatnonzero(values > least), values.shape[1])
+    places = np.column_stack([columns, rows])
+    for reach in range(1, reach_px + 1):
+        ring = [(x, y) for x, y in product(range(-reach, reach + 1), repeat=2) if reach in (abs(x), abs(y))]
+        places = places[
+            sample(values, places) >= sample(values, places + np.array(ring)[:, None]).max(axis=0)
+        ]
+    return places[np.argsort(-sample(values, places), kind="stable")]
 
 
 def _lone_blots(darkness: NDArray[np.float32], least_ink: float) -> list[Spot]:
@@ -111,8 +120,6 @@ def _lone_blots(darkness: NDArray[np.float32], least_ink: float) -> list[Spot]:
 
 def _radius(maps: InkMaps, x: int, y: int) -> float:
     """The median reach of the disc along rays, which a touching neighbour does not disturb."""
-    rows = np.rint(y + _RAYS.imag).astype(int).clip(0, maps.disc.shape[0] - 1)
-    columns = np.rint(x + _RAYS.real).astype(int).clip(0, maps.disc.shape[1] - 1)
-    outside = maps.disc[rows, columns] < 0.5 * maps.disc[y, x]
+    outside = sample(maps.disc, _RAY_POINTS + np.array([x, y])) < 0.5 * maps.disc[y, x]
     outside[:, -1] = True
-    return max(MIN_RADIUS_PX, float(np.median(_RAY_STEPS[outside.argmax(1)])))
+    return max(MIN_RADIUS_PX, float(middle_value(_RAY_STEPS[outside.argmax(1)])))

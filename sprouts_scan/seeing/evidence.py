@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import Points, distances, unit
+from sprouts_scan.polyline import Points, distances, middle_value, unit
 from sprouts_scan.seeing.dots import Spot
 from sprouts_scan.seeing.likeness import BLOT_ODDS, Approach, rate_spots
 from sprouts_scan.seeing.skeleton import Track
@@ -67,12 +67,14 @@ class Evidence:
     @cached_property
     def runs(self) -> list[list[tuple[NDArray[np.intp], NDArray[np.float64]]]]:
         """For each spot, the stretches of skeleton near it, as indices into `points` with their distances."""
-        found = []
+        found, track_starts = [], set(self.starts.tolist())
         for spot in self.spots:
             away = distances(self.points, spot.place)
-            near = np.flatnonzero(away < near_px(spot))
-            breaks = np.flatnonzero((np.diff(near) > 1) | np.isin(near[1:], self.starts)) + 1
-            found.append([(run, away[run]) for run in np.split(near, breaks) if len(run)])
+            near = (away < near_px(spot)).nonzero()[0]
+            steps = enumerate(pairwise(near.tolist()), 1)
+            breaks = [at for at, (last, point) in steps if point > last + 1 or point in track_starts]
+            runs = (near[first:last] for first, last in pairwise([0, *breaks, len(near)]))
+            found.append([(run, away[run]) for run in runs if len(run)])
         return found
 
     @cached_property
@@ -100,14 +102,14 @@ class Evidence:
 
     def _leads_to_firm(self, point: int) -> bool:
         """A line fades towards its end, so its track is judged a little way along too."""
-        track = int(np.searchsorted(self.starts, point, "right")) - 1
-        first, last = self.starts[track : track + 2]
+        track = int(self.starts.searchsorted(point, "right")) - 1
+        first, last = self.starts[track : track + 2].tolist()
         return bool(self.firm[max(first, point - 3 * RUN_POINTS) : min(last, point + 3 * RUN_POINTS)].any())
 
     @cached_property
     def _free_tips(self) -> tuple[Points, Points]:
         """Where long, firm lines end in the open, and which way they were heading."""
-        firm = [t for t in self.tracks if len(t.path) > 2 * RUN_POINTS and np.median(t.strength) > FIRM]
+        firm = [t for t in self.tracks if len(t.path) > 2 * RUN_POINTS and middle_value(t.strength) > FIRM]
         degrees = Counter(node for track in firm for node in track.nodes)
         ends = [
             (path[0], unit(path[0] - path[RUN_POINTS]))
@@ -136,7 +138,8 @@ def near_px(spot: Spot) -> float:
 def _firm_points(track: Track) -> NDArray[np.bool_]:
     if len(track.path) < 2 * RUN_POINTS or track.strength.min() > FIRM:
         return np.full(len(track.path), track.strength.mean() > FIRM)
-    padded = np.pad(track.strength, RUN_POINTS // 2, mode="reflect")
+    strength, half = track.strength, RUN_POINTS // 2
+    padded = np.concatenate([strength[half:0:-1], strength, strength[-2 : -half - 2 : -1]])
     firm = np.convolve(padded, np.ones(RUN_POINTS) / RUN_POINTS, "valid") > FIRM
     for first, last in spans(firm):
         if last - first < RUN_POINTS and firm[first]:
@@ -145,4 +148,4 @@ def _firm_points(track: Track) -> NDArray[np.bool_]:
 
 
 def spans(values: NDArray) -> Iterator[tuple[int, int]]:
-    return pairwise([0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist(), len(values)])
+    return pairwise([0, *((values[1:] != values[:-1]).nonzero()[0] + 1).tolist(), len(values)])

@@ -8,7 +8,17 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import Points, angle_between_deg, distances, normals, resample, spread
+from sprouts_scan.polyline import (
+    Points,
+    angle_between_deg,
+    as_complex,
+    as_place,
+    distances,
+    middle_value,
+    normals,
+    resample,
+    spread,
+)
 from sprouts_scan.seeing.choices import Chooser, Topic
 from sprouts_scan.seeing.light import sample
 from sprouts_scan.seeing.trails import MAX_STEPS, MIN_INK_SHARE, Trails
@@ -52,20 +62,20 @@ class _Bridge(NamedTuple):
 
 def reach_lines(web: Web, darkness: NDArray, chooser: Chooser) -> None:
     """Join each line that stops right before another to it. The line map often breaks at a crossing."""
+    by_dots = [(as_place(dot.place), dot.radius + 0.7 * web.dot_width_px) for dot in web.dots.values()]
     for node in [node for node in web.arms if web.is_free(node)]:
+        if not web.is_free(node):
+            continue
         arm = web.arms[node][0]
         tip, ahead = arm.path[0], -arm.direction(1, 10)
-        by_a_dot = any(
-            math.dist(dot.place, tip) < dot.radius + 0.7 * web.dot_width_px for dot in web.dots.values()
-        )
+        place = as_place(tip)
         if (
-            by_a_dot
-            or not web.is_free(node)
-            or arm.piece.length < REACH_PX
+            arm.piece.length < REACH_PX
             or arm.piece.strength < INKED_MIN_STRENGTH
+            or any(math.dist(centre, place) < reach_px for centre, reach_px in by_dots)
         ):
             continue
-        for piece in web.pieces:
+        for piece in [piece for piece in web.pieces if piece.may_come_within(INKED_REACH_LINE_PX, place)]:
             gaps = distances(piece.path, tip)
             hits = np.flatnonzero(
                 (gaps < INKED_REACH_LINE_PX) & ((piece.path - tip) @ ahead > REACH_COSINE * gaps) & (gaps > 0)
@@ -76,7 +86,7 @@ def reach_lines(web: Web, darkness: NDArray, chooser: Chooser) -> None:
             if gaps[at] > REACH_PX:
                 at = int(hits[((piece.path[hits] - tip) @ ahead / gaps[hits]).argmax()])
                 between = sample(darkness, spread(np.array([tip, piece.path[at]]), 9))
-                if np.median(between) < 0.6 * np.median(sample(darkness, arm.path[:60])):
+                if middle_value(between) < 0.6 * middle_value(sample(darkness, arm.path[:60])):
                     continue
             free_ends = [end for end, side in ((0, 0), (len(gaps) - 1, 1)) if web.is_free(piece.nodes[side])]
             alongside = abs(normals(piece.path)[at] @ ahead) < 0.5
@@ -102,20 +112,26 @@ def bridge_gaps(web: Web, trails: Trails, chooser: Chooser) -> None:
     ]
     if not bridges:
         return
-    anchored = [piece.path for piece in web.pieces if not all(map(web.is_free, piece.nodes))]
-    lines = shapely.MultiLineString(anchored)
+    anchored = [piece for piece in web.pieces if not all(map(web.is_free, piece.nodes))]
     for odds, end, goal, span in sorted(bridges, key=lambda bridge: -bridge.odds):
         if not web.is_free(end) or not (goal in web.dots or web.is_free(goal)):
             continue
         points = resample(span, 1.0)
         middle = points[1 : -3 if goal in web.dots else -1]
-        if len(middle) > 1 and lines.intersects(shapely.LineString(middle)):
+        if len(middle) > 1 and _crosses(middle, anchored):
             continue
         choice = chooser.choose(Topic.GAP, points, odds)
         if choice.taken:
             web.add(Piece((end, goal), points, confidence=choice.confidence))
             web.dissolve(end)
             web.dissolve(goal)
+
+
+def _crosses(span: Points, pieces: list[Piece]) -> bool:
+    place, reach_px = as_place(span[len(span) // 2]), len(span) / 2 + 1
+    near = [piece.path for piece in pieces if piece.may_come_within(reach_px, place)]
+    line = shapely.linestrings(span)
+    return any(line.intersects(shapely.linestrings(path)) for path in near)
 
 
 def _bridges(web: Web, ends: list[Arm]) -> Iterator[_Bridge]:
@@ -125,19 +141,20 @@ def _bridges(web: Web, ends: list[Arm]) -> Iterator[_Bridge]:
     near_dot = np.zeros(len(ends), bool)
     for node, dot in web.dots.items():
         gaps = distances(tips, dot.place) - dot.radius
-        for index in np.flatnonzero(gaps < 6 * width):
-            arm, gap, toward = ends[index], max(0.0, gaps[index]), dot.place - tips[index]
+        for index in (gaps < (NO_GAP_ODDS - MIN_BRIDGE_ODDS) / DOT_GAP_ODDS * width).nonzero()[0].tolist():
+            arm, gap, toward = ends[index], max(0.0, float(gaps[index])), dot.place - tips[index]
             if arm.far_node == node and distances(arm.path, dot.place).max() < dot.radius + gap + width:
                 continue
             near_dot[index] |= gap < 0.8 * width
             askew = (angle_between_deg(headings[index], toward) / DOUBLING_ANGLE_DEG) ** 2
             odds = NO_GAP_ODDS - DOT_GAP_ODDS * gap * (1 + askew) / width - _slightness(web, arm, gap)
-            rim = tips[index] + toward * max(gap, 0.5) / (gap + dot.radius)
-            yield _Bridge(odds, arm.node, node, np.array([tips[index], rim]))
+            if odds > MIN_BRIDGE_ODDS:
+                rim = tips[index] + toward * max(gap, 0.5) / (gap + dot.radius)
+                yield _Bridge(odds, arm.node, node, np.array([tips[index], rim]))
     for first, arm in enumerate(ends):
         gaps = distances(tips, tips[first])
-        for second in np.flatnonzero(gaps[:first] < 5 * width):
-            other, gap, toward = ends[second], gaps[second], tips[second] - tips[first]
+        for second in (gaps[:first] < 5 * width).nonzero()[0].tolist():
+            other, gap, toward = ends[second], float(gaps[second]), tips[second] - tips[first]
             if other.piece is arm.piece:
                 continue
             angles = (
@@ -164,17 +181,19 @@ def _inked_bridges(web: Web, ends: list[Arm], trails: Trails) -> Iterator[_Bridg
     for index, arm in enumerate(ends):
         if arm.piece.length < INKED_MIN_LINE_PX * (3 if web.is_free(arm.far_node) else 1):
             continue
-        own = float(np.median(sample(trails.darkness, arm.path[:60])))
+        own = float(middle_value(sample(trails.darkness, arm.path[:60])))
         if own < INKED_MIN_CONTRAST or (arm.piece.strength < INKED_MIN_STRENGTH and own < BOLD_CONTRAST):
             continue
         trail, shares = trails.follow(arm.path[0], -arm.direction(0, 14), own)
-        reached = np.linalg.norm(trail[:, None] - places[None], axis=2) < reach
+        if len(trail) <= 2:
+            continue
+        reached = np.abs(as_complex(trail)[:, None] - as_complex(places)) < reach
         reached[:, index] = reached[:2] = False
         for goal in np.flatnonzero(reached.any(axis=0)):
             last = int(reached[:, goal].argmax())
             span = np.vstack([trail[:last], places[goal]]) if goal < len(ends) else trail[: last + 1]
             odds = INKED_ODDS * min(
-                1.0, (float(np.median(shares[: last + 1])) - MIN_INK_SHARE) / INKED_FULL_SHARE
+                1.0, (float(middle_value(shares[: last + 1])) - MIN_INK_SHARE) / INKED_FULL_SHARE
             )
             # The nearest goal comes first, so that no piece of the line is passed over.
             yield _Bridge(odds - last / MAX_STEPS, arm.node, nodes[goal], span)

@@ -48,8 +48,12 @@ def darkness_of(evened: Image) -> NDArray[np.float32]:
 def sample(picture: NDArray, points: NDArray) -> NDArray:
     """The nearest pixel to each point. The points may have any shape that ends in 2."""
     cells = np.rint(points).astype(np.intp)
-    rows = np.minimum(np.maximum(cells[..., 1], 0), picture.shape[0] - 1)
-    return picture[rows, np.minimum(np.maximum(cells[..., 0], 0), picture.shape[1] - 1)]
+    if not picture.flags.c_contiguous:
+        return picture[
+            cells[..., 1].clip(0, picture.shape[0] - 1), cells[..., 0].clip(0, picture.shape[1] - 1)
+        ]
+    pixels = np.ravel_multi_index((cells[..., 1], cells[..., 0]), picture.shape[:2], mode="clip")
+    return picture.reshape(-1, *picture.shape[2:])[pixels]
 
 
 def strengthened(evened: Image, gain: float) -> Image:

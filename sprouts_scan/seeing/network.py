@@ -1,4 +1,4 @@
-"""Runs the trained network, which tells the game's lines and dots from everything else on the paper."""
+"""Runs the trained networks, which tell the game's lines and dots from everything else on the paper."""
 
 from functools import cache
 from importlib.resources import files
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from sprouts_scan.seeing.light import INK_STRENGTH, Image
 
-# The network halves the picture four times.
+# The networks halve the picture four times.
 SIZE_STEP_PX = 16
 
 
@@ -23,7 +23,7 @@ class InkMaps(NamedTuple):
 
 
 @cache
-def _session() -> Any:
+def _session(name: str) -> Any:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
@@ -31,19 +31,30 @@ def _session() -> Any:
     options.intra_op_num_threads = min(4, max(1, cv2.getNumThreads()))
     options.log_severity_level = 3
     # Spinning threads would take the cores from OpenCV between runs.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.add_session_config_entry("session.force_spinning_stop", "1")
     # Every picture has another size, so plans kept per size would only pile up.
     options.enable_mem_pattern = False
-    weights = files("sprouts_scan.models").joinpath("ink.onnx").read_bytes()
+    weights = files("sprouts_scan.models").joinpath(name).read_bytes()
     return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 
 
 def ink_maps(evened: Image) -> InkMaps:
     """The maps for a picture whose light has been evened out."""
+    return _run("ink.onnx", evened, 1)
+
+
+def scout_maps(evened: Image) -> InkMaps:
+    """Rougher maps of half the size, from a network that takes a quarter of the time."""
+    return _run("scout.onnx", evened, 2)
+
+
+def _run(name: str, evened: Image, shrink: int) -> InkMaps:
     height, width = evened.shape[:2]
     padded = cv2.copyMakeBorder(
         evened, 0, -height % SIZE_STEP_PX, 0, -width % SIZE_STEP_PX, cv2.BORDER_REPLICATE
     )
-    planes = np.stack([cv2.LUT(plane, INK_STRENGTH) for plane in cv2.split(padded)])
-    (maps,) = _session().run(None, {"picture": planes[None]})
-    return InkMaps(*maps[0, :, :height, :width])
+    planes = np.empty((1, 3, *padded.shape[:2]), np.float32)
+    for plane, colour in zip(planes[0], cv2.split(padded), strict=True):
+        cv2.LUT(colour, INK_STRENGTH, plane)
+    (maps,) = _session(name).run(None, {"picture": planes})
+    return InkMaps(*maps[0, :, : height // shrink, : width // shrink])

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import Points, normals, unit
+from sprouts_scan.polyline import Points, as_complex, middle_value, normals, unit
 from sprouts_scan.seeing.evidence import FIRM
 from sprouts_scan.seeing.light import sample
 from sprouts_scan.seeing.skeleton import Track
@@ -47,6 +47,8 @@ RULING_STRENGTH = 0.45
 BEYOND_DOUBT = 0.9
 
 _ACROSS = np.arange(-7, 7.1, 0.25)
+_BESIDE_PX = np.r_[-RULING_REACH_PX:-4, 5 : RULING_REACH_PX + 1]
+_BEYOND_PX = np.linspace(8, 40, 13)
 
 
 class Profile(NamedTuple):
@@ -58,9 +60,10 @@ class Profile(NamedTuple):
 
 def profile_of(path: Points, darkness: NDArray[np.float32]) -> Profile:
     step = len(path) // 80 + 1
-    points = (path[::step, None] + normals(path)[::step, None] * _ACROSS[:, None]).astype(np.float32)
-    across = np.median(cv2.remap(darkness, points, None, cv2.INTER_LINEAR), axis=0)
-    across -= np.median(np.r_[across[:8], across[-8:]])
+    points = as_complex(path)[::step] + as_complex(normals(path))[::step] * _ACROSS[:, None]
+    grid = points.astype(np.complex64).view(np.float32).reshape(*points.shape, 2)
+    across = middle_value(cv2.remap(darkness, grid, None, cv2.INTER_LINEAR))
+    across -= middle_value(np.concatenate([across[:8], across[-8:]]))
     contrast = float(across[16:-16].max())
     return Profile(contrast, float((across > contrast / 2).sum()) / 4)
 
@@ -68,9 +71,8 @@ def profile_of(path: Points, darkness: NDArray[np.float32]) -> Profile:
 def reweighed(tracks: list[Track], darkness: NDArray[np.float32], line: NDArray[np.float32]) -> list[Track]:
     measurable = [track for track in tracks if len(track.path) >= MIN_POINTS]
     firm = sorted((t for t in measurable if t.strength.mean() > FIRM), key=lambda t: -len(t.path))
-    usual = Profile(
-        *np.median([profile_of(t.path, darkness) for t in firm[:REFERENCE_TRACKS]] or [Profile(1, 0)], axis=0)
-    )
+    profiles = [profile_of(track.path, darkness) for track in firm[:REFERENCE_TRACKS]] or [Profile(1, 0)]
+    usual = Profile(*middle_value(np.array(profiles).T))
     return [_second_opinion(t, usual, darkness, line) if len(t.path) >= MIN_POINTS else t for t in tracks]
 
 
@@ -78,7 +80,7 @@ def _second_opinion(
     track: Track, usual: Profile, darkness: NDArray[np.float32], line: NDArray[np.float32]
 ) -> Track:
     doubtful, straight = track.strength < FIRM, _is_straight(track.path)
-    if doubtful.mean() < 0.15 and (not straight or np.median(track.strength) > BEYOND_DOUBT):
+    if doubtful.mean() < 0.15 and (not straight or middle_value(track.strength) > BEYOND_DOUBT):
         return track
     measured = track.path[doubtful] if doubtful.sum() >= MIN_POINTS and not straight else track.path
     contrast, width_px = profile_of(measured, darkness)
@@ -110,25 +112,24 @@ def _is_straight(path: Points) -> bool:
 
 
 def _noise_beside(path: Points, darkness: NDArray[np.float32]) -> float:
-    return float(np.median(np.abs(sample(darkness, path + 6 * normals(path)))))
+    return float(middle_value(np.abs(sample(darkness, path + 6 * normals(path)))))
 
 
 def _printed_contrast(path: Points, darkness: NDArray[np.float32], line: NDArray[np.float32]) -> float:
     """The contrast of straight ink that is no game line, alongside this path or carrying on from both ends."""
-    along = unit(path[-1] - path[0])
-    across = along[::-1] * [1, -1]
+    first, last = as_complex(path[[0, -1]])
+    along = (last - first) / abs(last - first)
 
-    def unclaimed_ink(points: Points) -> NDArray:
-        ink = sample(darkness, points[..., None, :] + np.array([[-1], [0], [1]]) * across).max(axis=-1)
-        claimed = (
-            sample(line, points[..., None, :] + np.linspace(-3, 3, 5)[:, None] * across).max(axis=-1) > FIRM
-        )
-        return np.median(np.where(claimed, 0, ink), axis=-1)
+    def unclaimed_ink(points: NDArray[np.complex128]) -> NDArray:
+        def strongest(picture: NDArray[np.float32], offsets_px: NDArray) -> NDArray:
+            around = points + (offsets_px * 1j * along)[:, None, None]
+            return sample(picture, around.view(float).reshape(*around.shape, 2)).max(axis=0)
 
-    middle = (path[0] + path[-1]) / 2 + np.linspace(-1, 1, 13)[:, None] * along * max(25, len(path) / 2)
-    offsets = np.r_[-RULING_REACH_PX:-4, 5 : RULING_REACH_PX + 1]
-    beside = unclaimed_ink(middle + offsets[:, None, None] * across)
-    steps = np.linspace(8, 40, 13)[:, None] * along
-    beyond = unclaimed_ink(np.array([path[0] - steps, path[-1] + steps]))
-    paper = np.median(beside)
+        claimed = strongest(line, np.arange(-2, 3) * 1.5) > FIRM
+        return middle_value(np.where(claimed, 0, strongest(darkness, np.arange(-1, 2))))
+
+    middle = (first + last) / 2 + np.arange(-6, 7) / 6 * along * max(25, len(path) / 2)
+    beside = unclaimed_ink(middle + _BESIDE_PX[:, None] * 1j * along)
+    beyond = unclaimed_ink(np.array([first - _BEYOND_PX * along, last + _BEYOND_PX * along]))
+    paper = middle_value(beside)
     return float(max(beside.max(), beyond.min()) - paper)

@@ -40,8 +40,8 @@ def _sketch(web: Web) -> Sketch:
     number = {node: index for index, node in enumerate(web.dots)}
     strokes = []
     for piece in web.pieces:
-        first, last = ([web.dots[node].place] if node in web.dots else [] for node in piece.nodes)
-        path = np.vstack([*first, piece.path, *last])
+        first, last = ([web.dots[node].place[None]] if node in web.dots else [] for node in piece.nodes)
+        path = np.concatenate([*first, piece.path, *last])
         strokes.append(Stroke(number.get(piece.nodes[0]), number.get(piece.nodes[1]), path, piece.confidence))
     contacts = [
         Contact(

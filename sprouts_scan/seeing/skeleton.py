@@ -40,11 +40,14 @@ class Track:
 
 
 def line_mask(line: NDArray[np.float32], evened: Image) -> NDArray[np.bool_]:
-    mask = (line > MIN_LINE) & (line > RIDGE_SHARE * cv2.dilate(line, np.ones((3, 3), np.uint8)))
+    mask = line > MIN_LINE
     mask[:2] = mask[-2:] = mask[:, :2] = mask[:, -2:] = False
-    pixels, width = np.flatnonzero(mask), line.shape[1]
-    ink = PAPER_LEVEL - cv2.cvtColor(evened, cv2.COLOR_BGR2GRAY).ravel().astype(np.int16)
-    strength = line.ravel()
+    pixels, width, strength = np.flatnonzero(mask), line.shape[1], line.ravel()
+    off_ridge = strength[pixels] <= RIDGE_SHARE * _best_near(line, pixels)
+    mask.ravel()[pixels[off_ridge]] = False
+    pixels = pixels[~off_ridge]
+    grey = cv2.cvtColor(evened, cv2.COLOR_BGR2GRAY)
+    ink = cv2.subtract(np.full_like(grey, PAPER_LEVEL), grey).ravel()
     for step in (1, width, width + 1, width - 1):
         ink_beside, line_beside = (
             np.minimum(
@@ -57,10 +60,25 @@ def line_mask(line: NDArray[np.float32], evened: Image) -> NDArray[np.bool_]:
     return mask
 
 
-def find_tracks(line: NDArray[np.float32], evened: Image, spots: Sequence[Spot] = ()) -> list[Track] | None:
-    """All tracks, or None if there are too many to be a game."""
+def _best_near(line: NDArray[np.float32], pixels: NDArray[np.intp]) -> NDArray[np.float32]:
+    """The line map's greatest value in the 3 x 3 square round each pixel, none of which is on the border."""
+    square = (np.arange(-1, 2)[:, None] * line.shape[1] + np.arange(-1, 2)).ravel()
+    return line.ravel()[pixels + square[:, None]].max(axis=0)
+
+
+def _thinned(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Only the box round the ink is thinned, since the cost follows the area."""
     from skimage.morphology import skeletonize
 
+    thin = np.zeros_like(mask)
+    left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
+    window = np.s_[top : top + height, left : left + width]
+    thin[window] = skeletonize(mask[window])
+    return thin
+
+
+def find_tracks(line: NDArray[np.float32], evened: Image, spots: Sequence[Spot] = ()) -> list[Track] | None:
+    """All tracks, or None if there are too many to be a game."""
     line = np.ascontiguousarray(line)
     mask = line_mask(line, evened)
     for spot in spots:
@@ -70,20 +88,19 @@ def find_tracks(line: NDArray[np.float32], evened: Image, spots: Sequence[Spot] 
             )
     if np.count_nonzero(mask) > 4 * MAX_SKELETON_PX:
         return None
-    thin = np.pad(skeletonize(mask), 1)
+    thin = _thinned(mask)
     pixels = np.flatnonzero(thin)
     if len(pixels) > MAX_SKELETON_PX:
         return None
     neighbours = _neighbours(thin, pixels)
-    best_near = cv2.dilate(line, np.ones((3, 3), np.uint8))
     tracks = []
     for chain in _chains(neighbours):
-        rows, columns = np.divmod(np.array(chain), thin.shape[1])
-        strength = best_near[rows - 1, columns - 1]
+        rows, columns = np.divmod(chained := np.array(chain), thin.shape[1])
+        strength = _best_near(line, chained)
         alone = len(neighbours[chain[0]]) == len(neighbours[chain[-1]]) == 1
         if alone and len(chain) * strength.max() < MIN_SCRAP_PX:
             continue
-        path = smooth(np.column_stack([columns, rows]) - 1.0, 1.2)
+        path = smooth(np.column_stack([columns, rows]), 1.2)
         tracks.append(Track((chain[0], chain[-1]), path, strength))
     return tracks if len(tracks) <= MAX_TRACKS else None
 

@@ -1,16 +1,18 @@
 """Follows a line through the ink itself, where the line map loses it."""
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from sprouts_scan.polyline import Points, Vector
-from sprouts_scan.seeing.light import sample
 
 STEP_PX = 4.0
 MAX_STEPS = 120
 # Each step looks this far ahead, and may turn by up to this angle.
 _AHEAD_PX = np.arange(2.0, 15.0)
 _TURNS = np.exp(1j * np.radians(np.arange(-15, 16, 2.5)))
+_RAYS = (_TURNS[:, None] * _AHEAD_PX).astype(np.complex64)
+_MEAN = np.full(len(_AHEAD_PX), 1 / len(_AHEAD_PX), np.float32)
 # The trail has ended where the ink ahead drops below this share of the line's own.
 MIN_INK_SHARE = 0.5
 
@@ -36,14 +38,13 @@ def _follow_ink(
     place, direction = complex(*tip), complex(*ahead)
     places, shares = [place], [1.0]
     for _ in range(MAX_STEPS):
-        rays = place + (direction * _TURNS)[:, None] * _AHEAD_PX
-        ink = (
-            sample(darkness, rays.view(float).reshape(*rays.shape, 2)).clip(None, 1.3 * own_ink).mean(axis=1)
-        )
+        rays = (_RAYS * direction + place).view(np.float32).reshape(*_RAYS.shape, 2)
+        seen = cv2.remap(darkness, rays, None, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+        ink = np.minimum(seen, 1.3 * own_ink) @ _MEAN
         best = int(ink.argmax())
         if ink[best] < MIN_INK_SHARE * own_ink:
             break
-        direction *= _TURNS[best]
+        direction *= complex(_TURNS[best])
         place += STEP_PX * direction
         places.append(place)
         shares.append(float(ink[best]) / own_ink)

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from sprouts_scan.polyline import Points, Vector, length, unit
+from sprouts_scan.polyline import Place, Points, Vector, length, unit
 from sprouts_scan.rules.sketch import Meeting
 from sprouts_scan.seeing.dots import Spot
 
@@ -27,9 +29,18 @@ class Piece:
     def length(self) -> float:
         return length(self.path)
 
+    @cached_property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """Left, top, right and bottom, give or take a pixel."""
+        left, top, width, height = cv2.boundingRect(self.path.astype(np.float32))
+        return left, top, left + width, top + height
 
-@dataclass(frozen=True)
-class Arm:
+    def may_come_within(self, reach_px: float, place: Place) -> bool:
+        left, top, right, bottom = self.bounds
+        return left - reach_px < place[0] < right + reach_px and top - reach_px < place[1] < bottom + reach_px
+
+
+class Arm(NamedTuple):
     """A piece as seen from one of its ends."""
 
     piece: Piece
@@ -101,7 +112,7 @@ class Web:
         """Move an arm to another node, with `lead` as the start of its path. The piece is replaced."""
         old = arm.piece
         self.remove(old)
-        path = arm.path if lead is None else np.vstack([lead, arm.path])
+        path = arm.path if lead is None else np.concatenate([lead, arm.path])
         nodes = (node, arm.far_node)
         return Arm(
             self.add(Piece(nodes, path, old.strength, min(old.confidence, confidence), old.meetings)), 0
@@ -128,7 +139,7 @@ class Web:
         self.remove(a)
         self.remove(b)
         strength = (a.strength * len(a.path) + b.strength * len(b.path)) / (len(a.path) + len(b.path))
-        path = np.vstack([first.path[::-1], second.path[1:]])
+        path = np.concatenate([first.path[::-1], second.path[1:]])
         nodes = (first.far_node, second.far_node)
         self.add(Piece(nodes, path, strength, min(a.confidence, b.confidence), a.meetings | b.meetings))
 

@@ -22,6 +22,7 @@ class Mix:
     rulings: dict[str, float]
     light_touch: bool = False
     hasty: bool = False
+    bare: bool = False
 
 
 BROAD = Mix(0.65, 0.35, 3.7, 0.0, DOT_STYLES, RULINGS)
@@ -50,4 +51,6 @@ HASTY = Mix(
     {"plain": 0.42, "lined": 0.2, "squared": 0.36, "dotted": 0.02},
     hasty=True,
 )  # fmt: skip
-MIXES = {"broad": BROAD, "tricky": TRICKY, "light": LIGHT, "hasty": HASTY}
+# Many dots and hardly a line, among letters and words: the first photos of a game, on which all else rests.
+BARE = Mix(0.0, 0.6, 3.8, 0.3, HASTY.dot_styles | {"hatched": 0.1, "tick": 0.03}, RULINGS, bare=True)
+MIXES = {"broad": BROAD, "tricky": TRICKY, "light": LIGHT, "hasty": HASTY, "bare": BARE}

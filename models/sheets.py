@@ -18,6 +18,8 @@ from .mixes import TABLES, TRICKY, Mix
 
 
 def random_board(rng: Generator, mix: Mix) -> Board:
+    if mix.bare:
+        return starting_board(rng, int(rng.integers(12, 22)), (130, 150))
     if mix.hasty:
         side_mm, room_mm = rng.uniform(65, 145), rng.uniform(5.5, 11)
         return hasty_board(rng, 2 + int(side_mm / room_mm / 3.5), side_mm, room_mm=room_mm, crossings=0.08)
@@ -27,7 +29,7 @@ def random_board(rng: Generator, mix: Mix) -> Board:
 
 def random_sheet(rng: Generator, board: Board, other: Board, mix: Mix) -> tuple[Page, Ink]:
     """The first board freshly drawn among clutter, often over the ghost of the other."""
-    scale = rng.uniform(0.8 if mix.hasty else 0.45, 1.4)
+    scale = rng.uniform(0.8 if mix.hasty or mix.bare else 0.45, 1.4)
     offset = (np.array(A4_MM) - np.array(board.size_mm) * scale) * rng.uniform(0.1, 0.9, 2)
     habits = _habits(rng, mix)
     played = len(board.turns) if rng.random() < mix.finished else int(rng.integers(len(board.turns) + 1))
@@ -38,7 +40,7 @@ def random_sheet(rng: Generator, board: Board, other: Board, mix: Mix) -> tuple[
         ink = _with_light_touch(rng, ink, habits.tools[0])
     if mix.hasty and rng.random() < 0.5:
         ink += clutter.retraced(rng, ink)
-    if rng.random() < (0.35 if mix.hasty else 0.55):
+    if rng.random() < (0.35 if mix.hasty or mix.bare else 0.55):
         ink = (
             _game(rng, replace(habits, letters=False), other.moved(scale, offset).rewound(4)).erased(rng)
             + ink

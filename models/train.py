@@ -24,6 +24,7 @@ TILE_SETS = {
     "more tricky": ("tricky", range(58, 68)),
     "more light": ("light", range(68, 72)),
     "more broad": ("broad", range(72, 76)),
+    "bare": ("bare", range(76, 84)),
 }
 WARM_UP_STEPS = 60
 REPORT_EVERY_STEPS = 500
@@ -40,23 +41,24 @@ class Course:
     steps: int
     slope_steps: int
     first_pace: float
+    dot_weight: float = 1.0
     scout: bool = False
 
     def pace(self, step: int) -> float:
         return min(step / WARM_UP_STEPS, 1.0, self.first_pace * (1 - step / self.slope_steps) + 0.005)
 
 
-_LAST_SHARES = {"hasty": 1, "more tricky": 1, "more light": 1, "more broad": 1}
+_LAST_SHARES = {"hasty": 1, "more tricky": 1, "more light": 1, "more broad": 1, "bare": 1}
 COURSES = (
     Course({"broad": 1}, 12000, 28000, 1.25),
     Course({"broad": 1, "tricky": 2}, 6000, 12000, 1.0),
     Course({"broad": 1, "tricky": 2, "light": 3}, 9000, 9000, 0.6),
-    Course(_LAST_SHARES, 36000, 36000, 0.9),
+    Course(_LAST_SHARES, 32000, 32000, 0.9, dot_weight=2),
 )
-SCOUT_COURSE = Course(_LAST_SHARES, 15000, 15000, 1.25, scout=True)
+SCOUT_COURSE = Course(_LAST_SHARES, 15000, 15000, 1.25, dot_weight=2, scout=True)
 
 
-def loss_of(logits: Tensor, targets: Tensor) -> Tensor:
+def loss_of(logits: Tensor, targets: Tensor, dot_weight: float) -> Tensor:
     """Cross-entropy, so that the maps read as probabilities, weighted towards the pixels that decide."""
     errors = binary_cross_entropy_with_logits(logits, targets, reduction="none")
     with torch.no_grad():
@@ -66,7 +68,9 @@ def loss_of(logits: Tensor, targets: Tensor) -> Tensor:
         centres = torch.maximum(bump, likely[:, 2])
         stray = max_pool2d(line[:, None], 4).repeat_interleave(4, 2).repeat_interleave(4, 3)[:, 0] == 0
         line_weight = (1 - 0.85 * disc) * (1 + 2 * stray * likely[:, 0] + 2 * line * (1 - likely[:, 0]) ** 2)
-        importance = torch.stack([line_weight, 0.7 + 3 * centres, 1.5 + 3 * centres], 1)
+        importance = torch.stack(
+            [line_weight, *(dot_weight * (base + 3 * centres) for base in (0.7, 1.5))], 1
+        )
     return 30 * (errors * importance).mean()
 
 
@@ -84,7 +88,7 @@ def train(course: Course, tiles: list, seed: int, start: Path | None, out: Path)
     for step in range(1, course.steps + 1):
         pictures, targets = (torch.from_numpy(part).permute(0, 3, 1, 2) for part in next_batch(rng, tiles))
         net.zero_grad()
-        loss = loss_of(net(pictures).contiguous(), targets.contiguous())
+        loss = loss_of(net(pictures).contiguous(), targets.contiguous(), course.dot_weight)
         loss.backward()
         optimiser.step(course.pace(step))
         losses.append(loss.item())

@@ -83,6 +83,17 @@ def overlooked_in_tiny_game(sketch: Sketch, evidence: Evidence) -> Doubt | None:
     return None
 
 
+def sharing_blur(outcomes: list[Outcome]) -> list[Outcome]:
+    """Blur hides lines first, so bare dots are no sharper than the other games on their sheet."""
+    blur = [doubt for outcome in outcomes for doubt in outcome.doubts if doubt.reason is Reason.BLURRED][:1]
+    return [replace(each, doubts=blur) if blur and not each.sketch.strokes else each for each in outcomes]
+
+
+def hidden_first(doubts: list[Doubt]) -> list[Doubt]:
+    """Ink that is out of sight explains the other doubts, so it is named before them."""
+    return sorted(doubts, key=lambda doubt: doubt.reason not in (Reason.CROPPED, Reason.COVERED))
+
+
 def all_bold(conditions: Conditions, sketch: Sketch) -> bool:
     """Whether this hand draws so plainly that no line or dot of it would go unseen."""
     lines_plain = all(
@@ -122,7 +133,7 @@ def with_caution(outcome: Outcome, conditions: Conditions, dot_width_px: float) 
             doubts.append(doubt)
         else:
             fouls.append(foul)
-    doubts.sort(key=lambda doubt: doubt.reason not in (Reason.CROPPED, Reason.COVERED))
+    doubts = hidden_first(doubts)
     if len(sketch.contacts) > MAX_CONTACTS:
         doubts.insert(0, Doubt(Reason.CROWDED, sketch.contacts[0].place))
     if fouls and not doubts and _is_tight(sketch, dot_width_px):

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from sprouts_scan.drawing import Question
-from sprouts_scan.judging.caution import hidden_by, with_caution
+from sprouts_scan.judging.caution import hidden_by, hidden_first, with_caution
 from sprouts_scan.judging.findings import Doubt, Reason
 from sprouts_scan.judging.memory import Memory
 from sprouts_scan.judging.nearness import Nearness
@@ -216,8 +216,7 @@ class Comparison:
                     hidden_by(self.conditions, place, self.width)
                     or Doubt(Reason.UNCLEAR_DOT, as_place(place))
                 )
-        doubts.sort(key=lambda doubt: doubt.reason not in (Reason.CROPPED, Reason.COVERED))
-        return gone[:1], doubts[:1], faint
+        return gone[:1], hidden_first(doubts)[:1], faint
 
     @cached_property
     def _usual_contrast(self) -> float:

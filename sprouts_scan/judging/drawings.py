@@ -61,18 +61,23 @@ def drawing_of(
 
 
 def marks_beside(evidence: Evidence, sketch: Sketch, reach_px: float = STRAY_REACH_PX) -> list[Points]:
-    """The candidates that are no part of this game, within reach of it. A dot is a path of one point."""
+    """The candidates that are no part of this game, within reach of it.
+
+    A dot is a path of one point, and the likeliest dots come first.
+    """
     width = evidence.dot_width_px
     ink = [sketch.places, *(resample(stroke.path, 3) for stroke in sketch.strokes)]
     on_game, near_game = Nearness(ink, width / 2), Nearness(ink, reach_px)
+    rated = sorted(zip(evidence.spots, evidence.spot_odds, strict=True), key=lambda pair: -pair[1])
     dots = [
-        s.place[None]
-        for s in evidence.spots
-        if s.odds > -4 and distances(sketch.places, s.place).min(initial=np.inf) > width / 2
+        spot.place[None]
+        for spot, odds in rated
+        if max(spot.odds, odds) > -4 and distances(sketch.places, spot.place).min(initial=np.inf) > width / 2
     ]
     paths = [track.path for track in evidence.tracks if len(track.path) > width]
     marks = dots + [path for path, share in zip(paths, on_game.shares_of(paths), strict=True) if share < 0.6]
-    return list(compress(marks, near_game.shares_of([mark[:: len(mark) // 6 + 1] for mark in marks])))
+    shares = near_game.shares_of([mark[:: len(mark) // 6 + 1] for mark in marks])
+    return list(compress(marks, shares))
 
 
 def _stored(path: Points, look: Look) -> Points:

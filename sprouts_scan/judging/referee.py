@@ -10,6 +10,7 @@ from sprouts_scan.judging.findings import Reason
 from sprouts_scan.judging.following import follow
 from sprouts_scan.judging.options import check_starting_dots, crop_within
 from sprouts_scan.judging.overruling import TracedMove, declared_moves, declared_start
+from sprouts_scan.judging.recount import recount
 from sprouts_scan.judging.scanning import scan_look
 from sprouts_scan.photo import PhotoSource, as_photo
 from sprouts_scan.polyline import Place
@@ -47,7 +48,8 @@ class Referee:
     @property
     def moves(self) -> list[Move]:
         """The moves that were seen being made. Those before a start in mid-game are not among them."""
-        return [move for ruling in self.rulings for move in ruling.moves]
+        starts = [index for index, ruling in enumerate(self.rulings) if ruling.verdict is Verdict.START]
+        return [move for ruling in self.rulings[max(starts, default=0) :] for move in ruling.moves]
 
     @property
     def to_move(self) -> Player:
@@ -70,7 +72,10 @@ class Referee:
         with timed("decode"):
             opened = as_photo(photo)
         if before := self.drawing:
-            ruling = follow(before, look_at(opened), answers)
+            look = look_at(opened)
+            ruling = follow(before, look, answers)
+            if not (self.starting_dots or answers or look.kit):
+                ruling = recount(before, look, ruling) or ruling
         else:
             crop = crop_within(self.crop, opened.size)
             look = look_at(opened, crop)

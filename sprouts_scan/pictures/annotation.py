@@ -1,5 +1,7 @@
 """Shows a ruling on its photo: labels, degrees, the new move, and a ring at any foul or doubt."""
 
+import re
+
 import numpy as np
 
 from sprouts_scan import sentences
@@ -36,10 +38,15 @@ def annotated(photo: Photo, ruling: Ruling | Scan, *, caption: bool = True) -> C
 
 def _caption(ruling: Ruling | Scan) -> list[str]:
     if isinstance(ruling, Ruling):
-        return sentences.describe_ruling(ruling)
-    return [" ".join(sentences.describe_game(game)) for game in ruling.games] + [
+        return list(_once_each(sentences.describe_ruling(ruling)))
+    return [" ".join(_once_each(sentences.describe_game(game))) for game in ruling.games] + [
         doubt.message for doubt in ruling.doubts
     ]
+
+
+def _once_each(said: list[str]) -> dict[str, None]:
+    """The rings show the places, so one sentence serves all findings of a kind."""
+    return dict.fromkeys(re.sub(r" \(at -?\d+, -?\d+\)$", "", sentence) for sentence in said)
 
 
 def mark_drawing(canvas: Canvas, drawing: Drawing, new_dots: set[str], avoid: Points | None = None) -> None:

@@ -39,7 +39,7 @@ class Conditions:
 
     @cached_property
     def _paper_at_ink(self) -> NDArray[np.float32]:
-        return middle_value(sample(self.look.paper, self.ink / SHRINK).T)
+        return middle_value(sample(self.look.paper, self.ink / SHRINK).T.astype(np.float32))
 
     def _is_foreign(self, colours: NDArray) -> NDArray[np.bool_]:
         blue, green, red = (

@@ -60,15 +60,16 @@ class Spot:
         return self.fill > BLOT_FILL and self.ink > BLOT_INK and self.radius > BLOT_RADIUS_PX
 
 
-def find_spots(maps: InkMaps, darkness: NDArray[np.float32]) -> list[Spot]:
-    """Candidates, roughly likeliest first."""
+def find_spots(maps: InkMaps, darkness: NDArray[np.float32], shrink: int = 1) -> list[Spot]:
+    """Candidates, roughly likeliest first. The maps are `shrink` times smaller than the picture."""
     centre = maps.centre
     spots: list[Spot] = []
-    for x, y in peaks_of(centre, MIN_PEAK, 2)[:MAX_SPOTS].tolist():
-        if any(math.dist((x, y), spot.place.tolist()) < 1.15 * spot.radius + 1.5 for spot in spots):
+    for x, y in peaks_of(centre, MIN_PEAK, 2 // shrink)[:MAX_SPOTS].tolist():
+        middle = (shrink * (x + 0.5) - 0.5, shrink * (y + 0.5) - 0.5)
+        if any(math.dist(middle, spot.place.tolist()) < 1.15 * spot.radius + 1.5 for spot in spots):
             continue
         strength = float(centre[y, x] + maps.disc[y, x]) / 2
-        place, radius = np.array([x, y], float), _radius(maps, x, y)
+        place, radius = np.array(middle), max(MIN_RADIUS_PX, shrink * _radius(maps, x, y))
         inside = sample(darkness, place + radius * _INSIDE)
         ink, odds = float(inside.mean()), ODDS_PER_STRENGTH * (strength - EVEN_STRENGTH)
         spots.append(Spot(place, radius, odds, ink, ink / max(float(inside.max()), 0.01)))
@@ -122,4 +123,4 @@ def _radius(maps: InkMaps, x: int, y: int) -> float:
     """The median reach of the disc along rays, which a touching neighbour does not disturb."""
     outside = sample(maps.disc, _RAY_POINTS + np.array([x, y])) < 0.5 * maps.disc[y, x]
     outside[:, -1] = True
-    return max(MIN_RADIUS_PX, float(middle_value(_RAY_STEPS[outside.argmax(1)])))
+    return float(middle_value(_RAY_STEPS[outside.argmax(1)]))

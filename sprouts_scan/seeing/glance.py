@@ -12,7 +12,7 @@ from sprouts_scan.polyline import Homography, Points, project
 from sprouts_scan.seeing import sheet
 from sprouts_scan.seeing.dots import Spot, find_spots
 from sprouts_scan.seeing.light import Image, dark_on_light, darkness_of, even_out, sample, strengthened
-from sprouts_scan.seeing.network import InkMaps, ink_maps
+from sprouts_scan.seeing.network import SCOUT_SHRINK, InkMaps, scout_maps
 from sprouts_scan.seeing.resampling import Box, corners_of, cut
 
 GLANCE_PIXELS = 700_000
@@ -27,9 +27,9 @@ MARGIN_CELLS = 5
 GLANCE_LINE = (0.25, 0.7)
 GLANCE_DOT_ODDS = -4.0
 DOODLE_CELLS = 12
-# With fewer line pixels per dot than this a game may still have bare dots. So many specks with this share
+# With fewer pixels of the line map per dot than this a game may still have bare dots. So many specks with this share
 # of a dot's darkness then get a close look too.
-SPARSE_LINE_PX = 500
+SPARSE_LINE_PX = 200
 MAX_SPECKS = 6
 SPECK_SHARE = 0.4
 # Ink that takes less than this share of the light is strengthened up to it, by at most this factor.
@@ -48,6 +48,11 @@ class Glance:
     spots: list[Spot]
     darkness: NDArray[np.float32]
 
+    def on_lines(self, least: float) -> NDArray[np.intp]:
+        """Places in the picture where the line map is above this, one for each pixel of the map."""
+        rows, columns = np.divmod(np.flatnonzero(self.maps.line > least), self.maps.line.shape[1])
+        return SCOUT_SHRINK * np.column_stack([columns, rows])
+
 
 class Patches(NamedTuple):
     """In the glance: boxes round all that may be part of a game, and the size of the largest drawing."""
@@ -63,21 +68,23 @@ def glance_at(photo: Photo, area: Box) -> Glance:
     for inverted in (False, True) if _may_be_light_on_dark(picture) else (False,):
         shown = dark_on_light(picture) if inverted else picture
         evened = even_out(shown)
-        maps, darkness = ink_maps(evened), darkness_of(evened)
-        glances.append(Glance(to_photo, shown, inverted, maps, find_spots(maps, darkness), darkness))
+        maps, darkness = scout_maps(evened), darkness_of(evened)
+        glances.append(
+            Glance(to_photo, shown, inverted, maps, find_spots(maps, darkness, SCOUT_SHRINK), darkness)
+        )
     best = glances[0] if len(glances) == 1 else max(glances, key=_ink_seen)
     if (gain := ink_gain(best)) < PALE_GAIN:
         return best
-    maps = ink_maps(strengthened(even_out(best.picture), gain))
-    return replace(best, maps=maps, spots=find_spots(maps, best.darkness))
+    maps = scout_maps(strengthened(even_out(best.picture), gain))
+    return replace(best, maps=maps, spots=find_spots(maps, best.darkness, SCOUT_SHRINK))
 
 
 def _ink_seen(glance: Glance) -> float:
-    return sum(max(0.0, spot.odds) for spot in glance.spots) + np.count_nonzero(glance.maps.line > 0.8) / 50
+    return sum(max(0.0, spot.odds) for spot in glance.spots) + len(glance.on_lines(0.8)) / 20
 
 
 def _may_be_light_on_dark(picture: Image) -> bool:
-    grey = cv2.cvtColor(picture[::2, ::2], cv2.COLOR_BGR2GRAY)
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)[::2, ::2]
     if np.median(grey[::4, ::4]) > DARK_LEVEL:
         return False
     detail = grey.astype(np.float32) - cv2.medianBlur(grey, 15)
@@ -85,11 +92,11 @@ def _may_be_light_on_dark(picture: Image) -> bool:
 
 
 def ink_patches(glance: Glance, sheet_corners: Points | None) -> Patches:
-    height, width = glance.maps.line.shape
+    height, width = glance.darkness.shape
     cells = np.zeros((height // CELL_PX + 1, width // CELL_PX + 1), np.uint8)
     for level in (1, 2):
-        rows, columns = np.divmod(np.flatnonzero(glance.maps.line > GLANCE_LINE[level - 1]), width)
-        cells[rows // CELL_PX, columns // CELL_PX] = level
+        columns, rows = (glance.on_lines(GLANCE_LINE[level - 1]) // CELL_PX).T
+        cells[rows, columns] = level
     for spot in glance.spots[::-1]:
         if spot.odds > GLANCE_DOT_ODDS or spot.is_blot:
             x, y = (spot.place // CELL_PX).astype(int)
@@ -119,21 +126,20 @@ def ink_patches(glance: Glance, sheet_corners: Points | None) -> Patches:
 def _dark_specks(glance: Glance) -> NDArray[np.intp]:
     """Early in a game, the darkest other marks near its dots: a bare dot may be too small for the glance."""
     places = np.array([spot.place for spot in glance.spots if spot.odds > 0]).reshape(-1, 2)
-    if not len(places) or np.count_nonzero(glance.maps.line > 0.5) > SPARSE_LINE_PX * len(places):
+    if not len(places) or len(glance.on_lines(0.5)) > SPARSE_LINE_PX * len(places):
         return np.empty((0, 2), np.intp)
     ink = cv2.GaussianBlur(glance.darkness, (0, 0), 1.3)
     known = cv2.dilate(
-        (np.maximum(glance.maps.line, glance.maps.disc) > 0.5).view(np.uint8), np.ones((9, 9), np.uint8)
+        (np.maximum(glance.maps.line, glance.maps.disc) > 0.5).view(np.uint8), None, iterations=2
     )
     least = SPECK_SHARE * np.median(sample(ink, places))
-    rows, columns = np.nonzero(
-        (ink > max(least, 0.04)) & (ink >= cv2.dilate(ink, np.ones((9, 9), np.uint8))) & (known == 0)
-    )
-    specks = np.column_stack([columns, rows])
+    peaks = (ink > max(least, 0.04)) & (ink >= cv2.dilate(ink, np.ones((9, 9), np.uint8)))
+    specks = np.column_stack(np.divmod(np.flatnonzero(peaks), ink.shape[1]))[:, ::-1]
+    specks = specks[sample(known, specks // SCOUT_SHRINK) == 0]
     around = specks[:, None] + max(7, 2 * glance.spots[0].radius + 2) * np.array(
         [(1, 0), (-1, 0), (0, 1), (0, -1), (0.7, 0.7), (-0.7, 0.7), (0.7, -0.7), (-0.7, -0.7)]
     )
-    standing_out = ink[rows, columns] - np.abs(sample(ink, around)).max(axis=1, initial=0)
+    standing_out = sample(ink, specks) - np.abs(sample(ink, around)).max(axis=1, initial=0)
     near = np.abs(specks - places.mean(0)).max(axis=1, initial=0) < max(
         1.2 * np.ptp(places, axis=0).max(), 150
     )
@@ -157,7 +163,7 @@ def find_sheet(glance: Glance, thumbnail: Image) -> Points | None:
 def ink_gain(glance: Glance) -> float:
     """A ghost is pale beside the game's other ink. Where all ink is pale, it is made stronger first."""
     inks = [spot.ink for spot in glance.spots if spot.odds > -2]
-    on_lines = glance.darkness[glance.maps.line > 0.5]
-    line_ink = float(np.percentile(on_lines, 90)) if len(on_lines) > 50 else 0.0
+    on_lines = sample(glance.darkness, glance.on_lines(0.5))
+    line_ink = float(np.percentile(on_lines, 93)) if len(on_lines) > 20 else 0.0
     strongest = max([*inks, line_ink]) if inks else 1.0
     return float(np.clip(USUAL_INK / max(strongest, 0.01), 1, MAX_INK_GAIN))

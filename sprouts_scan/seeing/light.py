@@ -26,10 +26,11 @@ def paper_colour(picture: Image) -> Image:
     return cv2.medianBlur(small, MEDIAN_WINDOW)
 
 
-def even_out(picture: Image) -> Image:
-    paper = cv2.resize(paper_colour(picture), picture.shape[1::-1], interpolation=cv2.INTER_LINEAR)
+def even_out(picture: Image, paper: Image | None = None) -> Image:
+    """`paper` is the picture's `paper_colour`, if that is known already."""
     floor = (DARK_FLOOR,) * 3
-    return cv2.divide(cv2.add(picture, floor), cv2.add(paper, floor), scale=PAPER_LEVEL)
+    lit = cv2.add(paper_colour(picture) if paper is None else paper, floor)
+    return cv2.divide(cv2.add(picture, floor), cv2.resize(lit, picture.shape[1::-1]), scale=PAPER_LEVEL)
 
 
 def dark_on_light(picture: Image) -> Image:

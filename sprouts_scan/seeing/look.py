@@ -12,7 +12,6 @@ from sprouts_scan.seeing import sheet
 from sprouts_scan.seeing.dots import Spot, find_spots
 from sprouts_scan.seeing.evidence import Evidence
 from sprouts_scan.seeing.glance import (
-    CELL_PX,
     THUMBNAIL_SIDE_PX,
     Glance,
     Patches,
@@ -23,6 +22,7 @@ from sprouts_scan.seeing.glance import (
 )
 from sprouts_scan.seeing.light import (
     PAPER_LEVEL,
+    SHRINK,
     Image,
     dark_on_light,
     darkness_of,
@@ -58,8 +58,9 @@ MAX_VIEW_PIXELS = 3_000_000
 class Look:
     """What is on the paper, in the view: the flattened part of the photo that holds ink.
 
-    `picture` is the view in its own colours, made dark on light if it was the reverse. `in_frame` is
-    where the view shows the photo at all, and `whole` is all of that, reduced.
+    `picture` is the view in its own colours, made dark on light if it was the reverse, and `paper` is that
+    without its ink, at a quarter of the size. `in_frame` is where the view shows the photo at all, and
+    `whole` is all of that, reduced.
     `tracks` is None when the ink is too tangled to follow. On a `kit` sheet, only its play area counts.
     """
 
@@ -67,6 +68,7 @@ class Look:
     to_photo: Homography
     sheet_corners: Points | None
     picture: Image
+    paper: Image
     evened: Image
     darkness: NDArray[np.float32]
     in_frame: Points
@@ -79,11 +81,6 @@ class Look:
     @cached_property
     def to_view(self) -> Homography:
         return np.linalg.inv(self.to_photo)
-
-    @cached_property
-    def paper(self) -> NDArray[np.float32]:
-        """The view without its ink, at a quarter of the size."""
-        return paper_colour(self.picture).astype(np.float32)
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -106,7 +103,8 @@ def look_at(photo: Photo, crop: Box | None = None) -> Look:
         picture = warp(photo, to_view, size)
         picture = dark_on_light(picture) if glance.inverted else picture
     with timed("close look"):
-        evened, maps = _read_boxes(picture, ink_gain(glance), boxes)
+        paper = paper_colour(picture)
+        evened, maps = _read_boxes(picture, paper, ink_gain(glance), boxes)
         maps = kit.play_only(maps, to_view) if kit else maps
     with timed("dots and skeleton"):
         darkness = darkness_of(evened)
@@ -120,6 +118,7 @@ def look_at(photo: Photo, crop: Box | None = None) -> Look:
         np.linalg.inv(to_view),
         corners,
         picture,
+        paper,
         evened,
         darkness,
         in_frame,
@@ -168,19 +167,20 @@ def _plan_view(
 def _with_context(outline: Points) -> Box:
     low, high = outline.min(0), outline.max(0)
     extra = np.maximum((MIN_BOX_PX - (high - low)) / 2, MIN_EXTRA_PX)
-    (x, y), (width, height) = np.floor(low - extra).astype(int), np.ceil(high - low + 2 * extra).astype(int)
+    # Boxes keep to the grid on which the paper's colour is known.
+    x, y, width, height = SHRINK * np.rint(np.r_[low - extra, high - low + 2 * extra] / SHRINK)
     return int(x), int(y), int(width), int(height)
 
 
-def _read_boxes(picture: Image, gain: float, boxes: list[Box]) -> tuple[Image, InkMaps]:
+def _read_boxes(picture: Image, paper: Image, gain: float, boxes: list[Box]) -> tuple[Image, InkMaps]:
     evened = np.full_like(picture, PAPER_LEVEL)
     maps: NDArray[np.float32] = np.zeros((3, *picture.shape[:2]), np.float32)
     for x, y, width, height in _merged(boxes):
         window = np.s_[y : y + height, x : x + width]
-        if min(picture[window].shape[:2]) >= CELL_PX:
-            evened[window] = even_out(picture[window])
-            for whole, part in zip(maps, ink_maps(strengthened(evened[window], gain)), strict=True):
-                whole[window] = part
+        under = paper[y // SHRINK : (y + height) // SHRINK, x // SHRINK : (x + width) // SHRINK]
+        evened[window] = even_out(picture[window], under)
+        for whole, part in zip(maps, ink_maps(strengthened(evened[window], gain)), strict=True):
+            whole[window] = part
     return evened, InkMaps(*maps)
 
 

@@ -12,6 +12,8 @@ from sprouts_scan.seeing.light import INK_STRENGTH, Image
 
 # The networks halve the picture four times.
 SIZE_STEP_PX = 16
+# The scout's maps are this many times smaller than its picture.
+SCOUT_SHRINK = 2
 
 
 class InkMaps(NamedTuple):
@@ -44,8 +46,8 @@ def ink_maps(evened: Image) -> InkMaps:
 
 
 def scout_maps(evened: Image) -> InkMaps:
-    """Rougher maps of half the size, from a network that takes a quarter of the time."""
-    return _run("scout.onnx", evened, 2)
+    """Smaller, rougher maps, from a network that takes a quarter of the time."""
+    return _run("scout.onnx", evened, SCOUT_SHRINK)
 
 
 def _run(name: str, evened: Image, shrink: int) -> InkMaps:

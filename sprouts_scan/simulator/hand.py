@@ -59,6 +59,13 @@ class Hand:
             ink += self._letter(number, place, self.habits.tools[0])
         return ink
 
+    def by_turn(self) -> list[Ink]:
+        """All ink on the page before the first move and after each."""
+        inks = [self.starting_dots()]
+        for count, turn in enumerate(self.finished.turns):
+            inks.append(inks[-1] + self.turn(self.finished.rewound(count), turn))
+        return inks
+
     def turn(self, board: Board, turn: Turn) -> Ink:
         """The ink that this turn adds to the board."""
         rng, player = self.rng, len(board.turns) % 2

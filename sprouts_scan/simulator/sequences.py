@@ -140,12 +140,7 @@ class SimulatedGame:
 
     def ink_by_turn(self, board: Board | None = None) -> list[Ink]:
         """All ink on the page before the first move and after each."""
-        board = board or self.board
-        hand = Hand(self.rng, self.habits, board)
-        inks = [hand.starting_dots()]
-        for count, turn in enumerate(board.turns):
-            inks.append(inks[-1] + hand.turn(board.rewound(count), turn))
-        return inks
+        return Hand(self.rng, self.habits, board or self.board).by_turn()
 
     def shots(
         self, *, fouls: tuple[str, ...] | None = None, mishaps: tuple[str, ...] | None = None

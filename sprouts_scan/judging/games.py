@@ -136,6 +136,9 @@ def lay_out(pieces: list[Group], starting_dots: int | None) -> Layout:
                     games[host], starting_dots, part
                 ):
                     games[host] += part
+                elif len(part.strokes) > 2 and not part.mess and not starting_dots:
+                    # A whole game from one dot is too tidy for a doodle, and may belong to its neighbour.
+                    games.append(part)
                 else:
                     clutter.append(part)
         elif len(group.dots) > 1 or starting_dots == 1:
@@ -146,6 +149,7 @@ def lay_out(pieces: list[Group], starting_dots: int | None) -> Layout:
         guessed = any(
             a.ink.distance(b.ink) < NEAR_SHARE * min(a.size, b.size)
             or not (a.is_played_out or b.is_played_out)
+            or min(a.starting_dots, b.starting_dots) == 1
             for a, b in combinations(games, 2)
         )
     return Layout(_in_reading_order(games), clutter, guessed)

@@ -21,6 +21,7 @@ from sprouts_scan.polyline import (
 )
 from sprouts_scan.seeing.choices import Chooser, Topic
 from sprouts_scan.seeing.light import sample
+from sprouts_scan.seeing.pale_lines import BOLD_CONTRAST
 from sprouts_scan.seeing.trails import MAX_STEPS, MIN_INK_SHARE, Trails
 from sprouts_scan.seeing.web import Arm, Piece, Web
 
@@ -41,8 +42,6 @@ MIN_BRIDGE_ODDS = -6.0
 INKED_MIN_LINE_PX = 8.0
 INKED_MIN_CONTRAST = 0.06
 INKED_MIN_STRENGTH = 0.6
-# A line darker than any ruling is followed whatever the line map says.
-BOLD_CONTRAST = 0.38
 INKED_REACH_PX = 5.0
 INKED_ODDS = 4.8
 INKED_FULL_SHARE = 0.25
@@ -118,7 +117,9 @@ def bridge_gaps(web: Web, trails: Trails, chooser: Chooser) -> None:
             continue
         points = resample(span, 1.0)
         middle = points[1 : -3 if goal in web.dots else -1]
-        if len(middle) > 1 and _crosses(middle, anchored):
+        # Where two strokes overlap, the way from one tip to the other runs back across both.
+        others = anchored if goal in web.dots else [p for p in anchored if {end, goal}.isdisjoint(p.nodes)]
+        if len(middle) > 1 and _crosses(middle, others):
             continue
         choice = chooser.choose(Topic.GAP, points, odds)
         if choice.taken:
@@ -203,4 +204,15 @@ def _slightness(web: Web, arm: Arm, gap_px: float) -> float:
     """Log-odds against bridging from a scrap, a weak line, or one shorter than the gap."""
     scrap = web.is_free(arm.far_node) and arm.piece.length < 2 * web.dot_width_px
     weakness = WEAK_END_ODDS * max(0.0, WEAK_END - arm.piece.strength)
-    return 6 * max(0.0, gap_px / (arm.piece.length + 2) - 0.6) + 3 * scrap + weakness
+    # The stem of a fork is as long as the lines that run into it.
+    behind = [] if arm.far_node in web.dots else [other.piece.length for other in web.arms[arm.far_node]]
+    forked = len(behind) == 3 and _is_stem(web, arm)
+    length_px = arm.piece.length + (sorted(behind)[1] if forked else 0)
+    return 6 * max(0.0, gap_px / (length_px + 2) - 0.6) + 3 * scrap + weakness
+
+
+def _is_stem(web: Web, arm: Arm) -> bool:
+    first, second = (
+        other.direction(0, 14) for other in web.arms[arm.far_node] if other.piece is not arm.piece
+    )
+    return angle_between_deg(first, second) < DOUBLING_ANGLE_DEG

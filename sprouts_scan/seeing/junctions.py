@@ -1,6 +1,7 @@
 """Explains each place where lines meet with no dot: a fork by a dot, a crossing, a near miss, a lost dot."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from sprouts_scan.polyline import Points, Vector, angle_between_deg, resample
 from sprouts_scan.rules.sketch import Meeting
 from sprouts_scan.seeing.choices import Chooser, Topic
 from sprouts_scan.seeing.dots import Spot
+from sprouts_scan.seeing.trimming import DOT_EYE_WIDTHS, tidy
 from sprouts_scan.seeing.web import Arm, Piece, Web
 
 # Junctions this close are one junction that thinning split.
@@ -34,7 +36,7 @@ def resolve_junctions(web: Web, chooser: Chooser) -> None:
     _fuse_close_junctions(web)
     _pair_off_meetings(web, chooser, clear_px=CLEAR_OF_DOTS_WIDTHS * web.dot_width_px)
     while _split_a_fork(web, chooser):
-        pass
+        tidy(web)
     _pair_off_meetings(web, chooser, clear_px=0)
     for node in web.junctions():
         _dot_or_dead_end(web, node, chooser)
@@ -46,13 +48,42 @@ def _pair_off_meetings(web: Web, chooser: Chooser, *, clear_px: float) -> None:
     def is_clear(node: int) -> bool:
         return all(arm.piece.length >= clear_px for arm in web.arms[node] if arm.far_node in web.dots)
 
+    def arms_of(link: Piece) -> list[Arm]:
+        return [arm for node in link.nodes for arm in web.arms[node] if arm.piece is not link]
+
+    def is_meeting(nodes: Sequence[int], arms: list[Arm]) -> bool:
+        if _leaving_together(web, arms):
+            return True
+        return all(map(is_clear, nodes)) and not (clear_px and _is_funnel(web, arms))
+
     for node in web.junctions():
-        if web.degree(node) == 4 and is_clear(node):
+        if web.degree(node) == 4 and is_meeting([node], web.arms[node]):
             _cross_or_pass(web, list(web.arms[node]), None, chooser)
-    while links := [link for link in _meeting_links(web) if all(map(is_clear, link.nodes))]:
+    while links := [link for link in _meeting_links(web) if is_meeting(link.nodes, arms_of(link))]:
         link = min(links, key=lambda piece: piece.length)
-        arms = [arm for node in link.nodes for arm in web.arms[node] if arm.piece is not link]
-        _cross_or_pass(web, arms, link, chooser)
+        _cross_or_pass(web, arms_of(link), link, chooser)
+
+
+def _leaving_together(web: Web, arms: list[Arm]) -> list[Arm]:
+    """The two of these arms that come straight from one dot, if there are just two. Such lines may touch."""
+    for node in {arm.far_node for arm in arms} & web.dots.keys():
+        stems = [a for a in arms if a.far_node == node and a.piece.length < DOT_EYE_WIDTHS * web.dot_width_px]
+        if len(stems) == 2:
+            return stems
+    return []
+
+
+def _is_funnel(web: Web, arms: list[Arm]) -> bool:
+    """Whether one arm leads to a dot and the other three all lead away from it. A crossing has two each way."""
+    return any(
+        all(
+            angle_between_deg(arm.direction(0, 14), -stem.direction()) < WIDEST_FORK_DEG
+            for arm in arms
+            if arm != stem
+        )
+        for stem in arms
+        if stem.far_node in web.dots
+    )
 
 
 def _links(web: Web) -> list[Piece]:
@@ -134,6 +165,12 @@ def _cross_or_pass(web: Web, arms: list[Arm], link: Piece | None, chooser: Choos
 
     across = ((0, 2), (1, 3))
     beside = min(((0, 1), (2, 3)), ((1, 2), (3, 0)), key=bend_deg)
+    if stems := _leaving_together(web, arms):
+        if link is not None:
+            web.remove(link)
+        pairs = ((1, 2), (3, 0)) if (arms[0] in stems) == (arms[1] in stems) else ((0, 1), (2, 3))
+        _join_pairs(web, [(arms[a], arms[b]) for a, b in pairs], 1.0)
+        return
     straighter_deg = bend_deg(beside) - bend_deg(across)
     odds = TOUCH_ODDS + max(0.0, straighter_deg - 4) / CROSSING_DEG_PER_ODDS
     if link is not None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -103,8 +104,8 @@ def look_at(photo: Photo, crop: Box | None = None) -> Look:
         picture = warp(photo, to_view, size)
         picture = dark_on_light(picture) if glance.inverted else picture
     with timed("close look"):
-        paper = paper_colour(picture)
-        evened, maps = _read_boxes(picture, paper, ink_gain(glance), boxes)
+        paper, frame = paper_colour(picture), _frame_in_view(photo.size, to_view, size)
+        evened, maps = _read_boxes(picture, paper, ink_gain(glance), boxes, frame)
         maps = kit.play_only(maps, to_view) if kit else maps
     with timed("dots and skeleton"):
         darkness = darkness_of(evened)
@@ -172,16 +173,31 @@ def _with_context(outline: Points) -> Box:
     return int(x), int(y), int(width), int(height)
 
 
-def _read_boxes(picture: Image, paper: Image, gain: float, boxes: list[Box]) -> tuple[Image, InkMaps]:
+def _read_boxes(
+    picture: Image, paper: Image, gain: float, boxes: list[Box], frame: Points
+) -> tuple[Image, InkMaps]:
+    """Beyond the photo's `frame` the picture only repeats its edge, in streaks that would pass for lines."""
     evened = np.full_like(picture, PAPER_LEVEL)
     maps: NDArray[np.float32] = np.zeros((3, *picture.shape[:2]), np.float32)
     for x, y, width, height in _merged(boxes):
         window = np.s_[y : y + height, x : x + width]
         under = paper[y // SHRINK : (y + height) // SHRINK, x // SHRINK : (x + width) // SHRINK]
-        evened[window] = even_out(picture[window], under)
+        evened[window] = _blank_beyond(even_out(picture[window], under), frame - (x, y))
         for whole, part in zip(maps, ink_maps(strengthened(evened[window], gain)), strict=True):
             whole[window] = part
     return evened, InkMaps(*maps)
+
+
+def _frame_in_view(photo_size: tuple[int, int], to_view: Homography, size: tuple[int, int]) -> Points:
+    """Cut to the view first, since a corner of a steeply tilted photo may lie beyond the sheet's horizon."""
+    view = project(np.linalg.inv(to_view), corners_of((0, 0, *size))).astype(np.float32)
+    area, shared = cv2.intersectConvexConvex(view, corners_of((0, 0, *photo_size)).astype(np.float32))
+    return project(to_view, shared.reshape(-1, 2) if area > 0 else view)
+
+
+def _blank_beyond(evened: Image, frame: Points) -> Image:
+    inside = cv2.fillConvexPoly(np.zeros(evened.shape[:2], np.uint8), np.rint(frame).astype(np.int32), 1)
+    return evened if inside.all() else cv2.copyTo(evened, inside, np.full_like(evened, PAPER_LEVEL))
 
 
 def _merged(boxes: list[Box]) -> list[Box]:

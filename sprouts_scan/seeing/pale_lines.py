@@ -25,6 +25,9 @@ PENCIL_CONTRAST = 0.17
 PENCIL_SHARE = 0.42
 PENCIL_WIDTH_RATIO = 1.25
 PENCIL_STRENGTH = 0.78
+# A line darker than any ruling or ghost may have any width, if the line map is above this along it.
+BOLD_CONTRAST = 0.38
+BROAD_STRENGTH = 0.5
 # Paler pencil still counts if it is no wider than the firm lines: rubbing out would have smeared it.
 HAIRLINE_CONTRAST = 0.06
 HAIRLINE_WIDTH_RATIO = 1.02
@@ -91,7 +94,8 @@ def _second_opinion(
     if printed > 0.4 or doubtful.mean() < 0.15:
         return track
     if contrast > max(PENCIL_CONTRAST, PENCIL_SHARE * usual.contrast):
-        is_pencil = width_px <= PENCIL_WIDTH_RATIO * usual.width_px
+        bold = contrast > BOLD_CONTRAST and track.strength.mean() > BROAD_STRENGTH
+        is_pencil = bold or width_px <= PENCIL_WIDTH_RATIO * usual.width_px
     else:
         narrow = width_px <= min(HAIRLINE_WIDTH_RATIO * usual.width_px, HAIRLINE_WIDTH_PX)
         is_pencil = narrow and contrast > max(

@@ -7,8 +7,10 @@ import numpy as np
 from sprouts_scan.polyline import as_place
 from sprouts_scan.rules.sketch import Contact, Sketch, Stroke
 from sprouts_scan.seeing.choices import Choice, Chooser, Key, Knowledge
+from sprouts_scan.seeing.cusps import join_cusps
 from sprouts_scan.seeing.cutting import cut_at_dots, weigh_faint_lines
 from sprouts_scan.seeing.evidence import Evidence
+from sprouts_scan.seeing.fanning import fan_out
 from sprouts_scan.seeing.gaps import bridge_gaps, reach_lines
 from sprouts_scan.seeing.junctions import resolve_junctions
 from sprouts_scan.seeing.trimming import tidy, trim_stubs
@@ -32,7 +34,9 @@ def read(evidence: Evidence, knowledge: Knowledge, reversed_keys: frozenset[Key]
     bridge_gaps(web, evidence.trails, chooser)
     trim_stubs(web, chooser)
     tidy(web)
+    join_cusps(web, chooser)
     resolve_junctions(web, chooser)
+    fan_out(web)
     return Reading(_sketch(web), chooser.made, reversed_keys)
 
 

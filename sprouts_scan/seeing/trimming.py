@@ -9,6 +9,9 @@ from sprouts_scan.seeing.web import Piece, Web
 WHISKER_PX = 5.0
 EYE_WIDTHS = 2.0
 EYE_OPENING_PX = 5.0
+# Two lines that leave a dot together may part and touch again within this length and this opening.
+DOT_EYE_WIDTHS = 3.0
+DOT_EYE_OPENING_WIDTHS = 0.5
 # A dangling piece this many dot widths long is as likely an overshoot as a line.
 STUB_WIDTHS = 1.7
 STUB_ODDS_PER_WIDTH = 3.5
@@ -44,12 +47,16 @@ def _is_whisker(web: Web, piece: Piece) -> bool:
 
 def _is_eye(web: Web, piece: Piece) -> bool:
     a, b = piece.nodes
-    if a == b or (a in web.dots and b in web.dots) or piece.length > EYE_WIDTHS * web.dot_width_px:
+    longest_px, opening_px = EYE_WIDTHS * web.dot_width_px, EYE_OPENING_PX
+    if a in web.dots or b in web.dots:
+        longest_px = DOT_EYE_WIDTHS * web.dot_width_px
+        opening_px = max(opening_px, DOT_EYE_OPENING_WIDTHS * min(web.dot_width_px, MAX_WIDTH_PX))
+    if a == b or (a in web.dots and b in web.dots) or piece.length > longest_px:
         return False
     middle = piece.path[len(piece.path) // 2]
     twins = [arm.piece for arm in web.arms[a] if arm.far_node == b and arm.piece is not piece]
     return any(
-        twin.length <= piece.length and distances(twin.path, middle).min() < EYE_OPENING_PX for twin in twins
+        twin.length <= piece.length and distances(twin.path, middle).min() < opening_px for twin in twins
     )
 
 

@@ -1,0 +1,75 @@
+"""A last check on a legal position that could go on: does ink that the reading left out make another move?"""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from sprouts_scan.drawing import Question
+from sprouts_scan.judging.findings import Doubt, Reason
+from sprouts_scan.polyline import Points, as_place, distances, middle_value
+from sprouts_scan.rules.embedding import embed
+from sprouts_scan.rules.position import MAX_DEGREE
+from sprouts_scan.rules.sketch import Sketch
+from sprouts_scan.seeing.conditions import Conditions
+
+# Left-out ink counts if it has this share of the contrast of the game's paler lines, which a ghost has not,
+# and this many times that of the ruling, which is what all but RULING_PERCENTILE of the paper stays under.
+LINE_SHARE = 0.6
+OVER_RULING = 1.5
+RULING_PERCENTILE = 96
+MIN_CONTRAST = 0.08
+# The game's own ink is masked this far round its lines and dots.
+OWN_INK_PX = 4
+# Ink reaches a dot or a line if it comes this near, in dot widths, beyond that.
+REACH_WIDTHS = 0.45
+
+
+def overlooked_move(sketch: Sketch, conditions: Conditions, dot_width_px: float) -> Doubt | None:
+    """Ink that leads from a dot with a line to spare to another such dot, or onto a line elsewhere."""
+    live = [dot for dot, degree in enumerate(sketch.degrees()) if degree < MAX_DEGREE]
+    if not sketch.strokes or embed(sketch.places, sketch.edges()).is_over:
+        return None
+    reach_px = OWN_INK_PX + REACH_WIDTHS * dot_width_px
+    for mark in _left_out(sketch, conditions, dot_width_px):
+        reached = [
+            dot for dot in live if distances(mark, sketch.places[dot]).min() < sketch.radii[dot] + reach_px
+        ]
+        if len(reached) > 1 or (
+            reached and _ends_on_a_line(mark, sketch, reached[0], dot_width_px, reach_px)
+        ):
+            return Doubt(Reason.FAINT_LINE, as_place(mark[len(mark) // 2]), Question.LINE)
+    return None
+
+
+def _ends_on_a_line(mark: Points, sketch: Sketch, dot: int, dot_width_px: float, reach_px: float) -> bool:
+    """A letter lies beside its dot and that dot's own lines, so those do not count."""
+    away = distances(mark, sketch.places[dot])
+    far_end = mark[away.argmax()]
+    others = [stroke.path for stroke in sketch.strokes if dot not in stroke.dots]
+    return away.max() > 3 * dot_width_px and any(distances(path, far_end).min() < reach_px for path in others)
+
+
+def _left_out(sketch: Sketch, conditions: Conditions, dot_width_px: float) -> list[Points]:
+    """The pixels of each connected mark in and round the game that is as strong as its lines."""
+    ink = np.concatenate([sketch.places, *(stroke.path for stroke in sketch.strokes)])
+    corner = (ink.min(0) - 4 * dot_width_px).clip(0).astype(int)
+    right, bottom = (ink.max(0) + 4 * dot_width_px).astype(int)
+    darkness = conditions.look.darkness[corner[1] : bottom, corner[0] : right]
+    free = _free_paper(sketch, corner, darkness.shape)
+    contrasts = np.sort([conditions.contrast_along(stroke.path) for stroke in sketch.strokes])
+    paler = float(middle_value(contrasts[: (len(contrasts) + 1) // 2]))
+    ruling = float(np.percentile((darkness[::3, ::3] * free[::3, ::3]), RULING_PERCENTILE))
+    strong = (darkness > max(MIN_CONTRAST, LINE_SHARE * paler, OVER_RULING * ruling)).view(np.uint8) & free
+    outlines, _ = cv2.findContours(cv2.dilate(strong, None), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    return [
+        outline.reshape(-1, 2) + corner.astype(float) for outline in outlines if len(outline) > dot_width_px
+    ]
+
+
+def _free_paper(sketch: Sketch, corner: NDArray[np.intp], shape: tuple[int, ...]) -> NDArray[np.uint8]:
+    free = np.ones(shape, np.uint8)
+    paths = [np.rint(stroke.path[::3] - corner).astype(np.int32) for stroke in sketch.strokes]
+    cv2.polylines(free, paths, False, 0, 2 * OWN_INK_PX + 1)
+    for place, radius in zip(np.rint(sketch.places - corner).astype(int).tolist(), sketch.radii, strict=True):
+        cv2.circle(free, place, round(radius) + OWN_INK_PX, 0, -1)
+    return free

@@ -1,5 +1,6 @@
 """Reasons to hold back a ruling that lie in the photo and not in any one choice of the reading."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,7 @@ from sprouts_scan.drawing import Question
 from sprouts_scan.judging.findings import Doubt, Reason
 from sprouts_scan.judging.weighing import Outcome
 from sprouts_scan.polyline import Vector, as_place, distances, length, local_scale
-from sprouts_scan.rules.sketch import Meeting, Sketch
+from sprouts_scan.rules.sketch import Meeting, Sketch, Stroke
 from sprouts_scan.rules.violations import Foul, Violation
 from sprouts_scan.seeing import conditions as seen
 from sprouts_scan.seeing.conditions import Conditions
@@ -36,6 +37,8 @@ MIN_BARE_DOT_CONTRAST = 0.14
 LOOSE_END_ROOM_WIDTHS = 1.5
 # Where the typical line is shorter than this many dot widths, dots merge and fouls appear that are none.
 TIGHT_LINE_WIDTHS = 3.8
+# Lines that meet within this many dot widths of the centre of a dot that both end at may only be untidy.
+BY_DOT_WIDTHS = 1.6
 # More separate faults than this are a misreading or no game, sooner than that many fouls.
 MAX_FOULS = 2
 MAX_CONTACTS = 4
@@ -129,6 +132,10 @@ def with_caution(outcome: Outcome, conditions: Conditions, dot_width_px: float) 
                 doubt = Doubt(Reason.CROWDED, foul.place, message=_MERGED)
         if foul.violation is Violation.OVERLAP and _has_a_scrap(foul, sketch, dot_width_px):
             doubt = Doubt(Reason.CROWDED, foul.place, Question.TOUCH)
+        if foul.violation in (Violation.OVERLAP, Violation.CROSSING) and _by_shared_dot(
+            foul, sketch, dot_width_px
+        ):
+            doubt = Doubt(Reason.CROWDED, foul.place, Question.TOUCH)
         if doubt:
             doubts.append(doubt)
         else:
@@ -150,13 +157,19 @@ def with_caution(outcome: Outcome, conditions: Conditions, dot_width_px: float) 
 
 def _has_a_scrap(foul: Foul, sketch: Sketch, dot_width_px: float) -> bool:
     """Whether one of the strokes that touch is so short that it may be a bit of ruling or of a letter."""
-    strokes = [
-        sketch.strokes[i]
-        for contact in sketch.contacts
-        if contact.place == foul.place
-        for i in contact.strokes
-    ]
-    return any(length(stroke.path) < TIGHT_LINE_WIDTHS * dot_width_px for stroke in strokes)
+    return any(length(stroke.path) < TIGHT_LINE_WIDTHS * dot_width_px for stroke in _meeting_at(foul, sketch))
+
+
+def _by_shared_dot(foul: Foul, sketch: Sketch, dot_width_px: float) -> bool:
+    """Whether the strokes meet only as they reach one dot, which untidy hands do without any foul."""
+    ends = Counter(dot for stroke in _meeting_at(foul, sketch) for dot in stroke.dots)
+    shared = sketch.places[[dot for dot, count in ends.items() if count > 1]]
+    return bool((distances(shared, foul.place) < BY_DOT_WIDTHS * dot_width_px).any())
+
+
+def _meeting_at(foul: Foul, sketch: Sketch) -> list[Stroke]:
+    contacts = [contact for contact in sketch.contacts if contact.place == foul.place]
+    return [sketch.strokes[index] for contact in contacts for index in contact.strokes]
 
 
 def _is_tight(sketch: Sketch, dot_width_px: float) -> bool:

@@ -5,12 +5,12 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import unit
+from sprouts_scan.polyline import angle_between_deg, unit
 from sprouts_scan.seeing.choices import Chooser, Topic
 from sprouts_scan.seeing.dots import Spot
 from sprouts_scan.seeing.evidence import FIRM, RIM_PX, Evidence, spans
 from sprouts_scan.seeing.skeleton import Track
-from sprouts_scan.seeing.web import Piece, Web
+from sprouts_scan.seeing.web import Arm, Piece, Web
 
 # A passing line nearer the centre than this share of the radius runs through the dot beyond question.
 CORE_SHARE = 0.75
@@ -19,6 +19,9 @@ GRAZE_ODDS_PER_PX = 1.3
 # A line that is not firm is as likely as not at EVEN_LINE in the line map; log-odds grow from there.
 EVEN_LINE = 0.42
 ODDS_PER_LINE = 13.0
+# A tail under this in the line map is dropped if it turns this far from its line.
+WEAK_TAIL = 0.6
+TAIL_TURN_DEG = 50.0
 
 
 def cut_at_dots(evidence: Evidence, chooser: Chooser) -> Web:
@@ -110,9 +113,8 @@ def _weigh_group(web: Web, group: list[Piece], chooser: Chooser) -> None:
     short = len(points) < 2 * web.dot_width_px
     if short and len(anchors) < 2:
         # The fading end of a line, or a scrap: later steps judge it by its length.
-        if strength < EVEN_LINE and not any(
-            node not in web.dots and web.degree(node) == 2 for node in anchors
-        ):
+        tails = [web.arms[node] for node in anchors if node not in web.dots and web.degree(node) == 2]
+        if _strays_off(*tails[0]) if tails else strength < EVEN_LINE:
             for piece in group:
                 web.remove(piece)
         return
@@ -123,3 +125,12 @@ def _weigh_group(web: Web, group: list[Piece], chooser: Chooser) -> None:
         piece.confidence = choice.confidence
         if not choice.taken:
             web.remove(piece)
+
+
+def _strays_off(first: Arm, second: Arm) -> bool:
+    """Whether a line's doubtful tail turns away from it, as it does where the map runs on along the ruling."""
+    tail, line = sorted((first, second), key=lambda arm: arm.piece.strength)
+    onward = tail.path[-1] - tail.path[0]
+    return (
+        tail.piece.strength < WEAK_TAIL and angle_between_deg(onward, -line.direction(2, 14)) > TAIL_TURN_DEG
+    )

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from sprouts_scan.polyline import Points, distances, middle_value, unit
 from sprouts_scan.seeing.dots import Spot
-from sprouts_scan.seeing.likeness import BLOT_ODDS, Approach, rate_spots
+from sprouts_scan.seeing.likeness import Approach, rate_spots
 from sprouts_scan.seeing.skeleton import Track
 from sprouts_scan.seeing.trails import Trails
 
@@ -26,6 +26,8 @@ RUN_POINTS = 9
 # A line is meant for a mark if it ends within this many dot widths of it, and 60 degrees of heading for it.
 STOPS_SHORT_WIDTHS = 1.3
 AIMED_COSINE = 0.5
+# A blot shows the size of the dots even at these log-odds, since the network can take it for a hole.
+BLOT_ODDS = -2.25
 # Marks below these log-odds are not used as landmarks.
 PLAUSIBLE_ODDS = -3.0
 
@@ -56,7 +58,7 @@ class Evidence:
 
     @cached_property
     def dot_radius_px(self) -> float:
-        likely = [spot for spot in self.spots if spot.odds > (-BLOT_ODDS / 2 if spot.is_blot else 0)]
+        likely = [spot for spot in self.spots if spot.odds > (BLOT_ODDS if spot.is_blot else 0)]
         joined = [spot for spot, runs in zip(self.spots, self.runs, strict=True) if spot.odds > 0 and runs]
         return float(np.median([spot.radius for spot in (joined if len(joined) > 2 else likely)] or [0]))
 

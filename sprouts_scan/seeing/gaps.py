@@ -21,7 +21,7 @@ from sprouts_scan.polyline import (
 )
 from sprouts_scan.seeing.choices import Chooser, Topic
 from sprouts_scan.seeing.light import sample
-from sprouts_scan.seeing.pale_lines import BOLD_CONTRAST
+from sprouts_scan.seeing.pale_lines import BOLD_CONTRAST, is_straight
 from sprouts_scan.seeing.trails import MAX_STEPS, MIN_INK_SHARE, Trails
 from sprouts_scan.seeing.web import Arm, Piece, Web
 
@@ -35,6 +35,8 @@ DOUBLING_ANGLE_DEG = 65.0
 # A piece under this in the line map loses so many log-odds of being bridged for each unit below.
 WEAK_END = 0.7
 WEAK_END_ODDS = 25.0
+# A bridge to a dot that is shorter than this many dot widths may cross that dot's other lines.
+CROWDING_WIDTHS = 1.2
 # Bridges less likely than this are not worth weighing.
 MIN_BRIDGE_ODDS = -6.0
 # A line this long, this dark and this sure is followed through the ink to within this of
@@ -118,7 +120,9 @@ def bridge_gaps(web: Web, trails: Trails, chooser: Chooser) -> None:
         points = resample(span, 1.0)
         middle = points[1 : -3 if goal in web.dots else -1]
         # Where two strokes overlap, the way from one tip to the other runs back across both.
-        others = anchored if goal in web.dots else [p for p in anchored if {end, goal}.isdisjoint(p.nodes)]
+        # Lines that crowd towards one dot are in each other's way too.
+        crowding = goal not in web.dots or len(points) < CROWDING_WIDTHS * web.dot_width_px
+        others = [piece for piece in anchored if not crowding or {end, goal}.isdisjoint(piece.nodes)]
         if len(middle) > 1 and _crosses(middle, others):
             continue
         choice = chooser.choose(Topic.GAP, points, odds)
@@ -184,6 +188,9 @@ def _inked_bridges(web: Web, ends: list[Arm], trails: Trails) -> Iterator[_Bridg
             continue
         own = float(middle_value(sample(trails.darkness, arm.path[:60])))
         if own < INKED_MIN_CONTRAST or (arm.piece.strength < INKED_MIN_STRENGTH and own < BOLD_CONTRAST):
+            continue
+        if web.is_free(arm.far_node) and own < BOLD_CONTRAST and is_straight(arm.path):
+            # A straight scrap that hangs on nothing may be ruling, which leads everywhere.
             continue
         trail, shares = trails.follow(arm.path[0], -arm.direction(0, 14), own)
         if len(trail) <= 2:

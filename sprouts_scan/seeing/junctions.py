@@ -12,8 +12,6 @@ from sprouts_scan.seeing.dots import Spot
 from sprouts_scan.seeing.trimming import DOT_EYE_WIDTHS, tidy
 from sprouts_scan.seeing.web import Arm, Piece, Web
 
-# Junctions this close are one junction that thinning split.
-SAME_JUNCTION_PX = 4.0
 # Four arms that meet this many dot widths from a dot are two lines that cross or pass, and no fork.
 CLEAR_OF_DOTS_WIDTHS = 0.55
 # Two lines may leave a dot as one. The log-odds for that fall with the length that they share, and, once
@@ -33,7 +31,6 @@ UNSEEN_DOT_ODDS = -3.0
 
 
 def resolve_junctions(web: Web, chooser: Chooser) -> None:
-    _fuse_close_junctions(web)
     _pair_off_meetings(web, chooser, clear_px=CLEAR_OF_DOTS_WIDTHS * web.dot_width_px)
     while _split_a_fork(web, chooser):
         tidy(web)
@@ -86,19 +83,6 @@ def _is_funnel(web: Web, arms: list[Arm]) -> bool:
     )
 
 
-def _links(web: Web) -> list[Piece]:
-    return [p for p in web.pieces if p.nodes[0] != p.nodes[1] and all(map(web.is_junction, p.nodes))]
-
-
-def _fuse_close_junctions(web: Web) -> None:
-    while close := [piece for piece in _links(web) if piece.length < SAME_JUNCTION_PX]:
-        keep, drop = close[0].nodes
-        web.remove(close[0])
-        while web.arms[drop]:
-            web.rehang(web.arms[drop][0], keep, close[0].path[:1])
-        web.dissolve(keep)
-
-
 def _split_a_fork(web: Web, chooser: Chooser) -> bool:
     """Give the branches of one junction their own lines to the dot that they leave together."""
     forks = [
@@ -139,7 +123,7 @@ def _fork_odds(web: Web, stem: Arm) -> float:
 def _meeting_links(web: Web) -> list[Piece]:
     return [
         piece
-        for piece in _links(web)
+        for piece in web.links()
         if web.degree(piece.nodes[0]) == web.degree(piece.nodes[1]) == 3
         and (piece.length < web.dot_width_px or _runs_together(web, piece))
     ]

@@ -1,59 +1,36 @@
 """Rates each mark by what the network cannot see at once: the lines that reach it, and the other dots.
 
-Every figure called odds is in log-odds.
+The weights in `marks.json` are fitted to simulated photos. Every figure called odds is in log-odds.
 """
 
+import json
 import math
-from statistics import median
+from functools import cache
+from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import heading
+from sprouts_scan.polyline import as_complex, heading, middle_value
 from sprouts_scan.seeing.dots import Spot
 from sprouts_scan.seeing.light import sample
 
-# Three lines that meet are evidence of a dot in themselves, and four are more often a crossing.
-ARMS_ODDS = {3: 3.0, 4: -2.5}
-# Within this many dot widths of a dot they are more often two lines that leave it together.
-FORK_WIDTHS = 2.5
-FORK_ODDS = 1.5
-# Lines do not end on nothing. This is for each, when several stop just short of one mark.
-STOPPING_ODDS = 1.0
-# The network is shy of bare marks: a blot could be a punched hole, and anything else a letter.
-BLOT_ODDS = 4.5
-BARE_ODDS = 2.0
-# A bare mark within this many dot widths of a better dot may be its label, by up to these odds.
-LABEL_WIDTHS = 3.3
-LABEL_ODDS = 10.0
 # Marks with these odds or more show what this game's dots look like.
 SURE_ODDS = 2.0
-# A mark this many times larger or smaller than they are, beyond their own scatter, loses so much per unit
-# of log-size, up to a limit.
-ODD_SIZE_RATIO = 1.45
-ODD_SIZE_ODDS = 12.0
-MAX_ODD_SIZE_ODDS = 8.0
-# Where dots are filled beyond SOLID_FILL, a mark with under this share of their ink is likely a ghost, a
-# letter or the inside of a bend. A wide one filled less than CURL_FILL is a curl in a line.
-SOLID_FILL = 0.62
-PALE_SHARE = 0.5
-PALE_ODDS = 8.0
-CURL_FILL = 0.28
-# Among them, a bare mark filled less than this loses these odds.
-HOLLOW_FILL = 0.42
-HOLLOW_ODDS = 4.0
-# Otherwise a mark on a line that the network rates above this loses nothing for its looks.
-UNMISTAKABLE_ODDS = 6.0
-# A mark gains this if a circle of the usual size holds this share of a dot's ink; for a bare mark, with
-# less than CLEAN_SHARE of that just outside.
-ALIKE_ODDS = 2.0
-ALIKE_INK_SHARE = 0.7
-CLEAN_SHARE = 0.4
+# The network's odds go no higher. Any above are the players' word or an earlier photo's, and stand.
+HIGHEST_ODDS = 7.5
+# A neighbour this many dot widths off has no bearing on a mark.
+FAR_WIDTHS = 8.0
 
 _CIRCLE = np.array([heading(step * math.pi / 8) for step in range(16)])
-_WITHIN = np.vstack([share * _CIRCLE for share in (0.25, 0.5, 0.7, 0.85, 1.0)])
-_OUTSIDE = np.vstack([share * _CIRCLE for share in (1.6, 1.9, 2.2)])
+# In radii: a mark's core, its rim, and the paper just outside.
+_BANDS = np.array(
+    [
+        np.vstack([share * _CIRCLE for share in band])
+        for band in ((0.2, 0.4, 0.55), (0.7, 0.85, 1.0), (1.6, 1.9, 2.2))
+    ]
+)
 
 
 class Approach(NamedTuple):
@@ -66,84 +43,79 @@ class Approach(NamedTuple):
 def rate_spots(
     spots: list[Spot], approaches: list[Approach], dot_width_px: float, darkness: NDArray[np.float32]
 ) -> list[float]:
-    bare = [not approach.arms for approach in approaches]
-    alone = [
-        spot.odds + _approach_odds(spot, approach) for spot, approach in zip(spots, approaches, strict=True)
-    ]
-    for index, (spot, approach) in enumerate(zip(spots, approaches, strict=True)):
-        if approach == (3, 0) and spot.odds < 0 and _beside_a_dot(spot, spots, dot_width_px):
-            alone[index] = spot.odds - FORK_ODDS
-    alone = [odds - _label_odds(index, spots, alone, bare, dot_width_px) for index, odds in enumerate(alone)]
-    sure = [spot for spot, odds in zip(spots, alone, strict=True) if odds > SURE_ODDS]
-    if len(sure) < 2:
-        return alone
-    usual = _UsualDot(sure, darkness)
+    if not spots:
+        return []
+    rated = odds_from(traits_of(spots, approaches, dot_width_px, darkness), _weights())
     return [
-        # One hand's rings vary too much in size to count against a mark where three lines meet.
-        odds
-        if approach.arms == 3 and not usual.solid
-        else odds + usual.likeness(spot, bare=not approach.arms)
-        for spot, odds, approach in zip(spots, alone, approaches, strict=True)
+        spot.odds if spot.odds > HIGHEST_ODDS else odds
+        for spot, odds in zip(spots, rated.tolist(), strict=True)
     ]
 
 
-def _approach_odds(spot: Spot, approach: Approach) -> float:
-    if approach.arms:
-        return ARMS_ODDS.get(approach.arms, 0.0) + STOPPING_ODDS * approach.stopping * (approach.stopping > 1)
-    return BLOT_ODDS if spot.is_blot else min(max(0.0, spot.odds + BARE_ODDS), BARE_ODDS)
+def odds_from(traits: NDArray, weights: dict[str, NDArray]) -> NDArray:
+    scaled = (traits - weights["mean"]) / weights["spread"]
+    hidden = np.maximum(scaled @ weights["to_hidden"] + weights["hidden_bias"], 0)
+    return hidden @ weights["from_hidden"] + scaled @ weights["direct"] + weights["bias"]
 
 
-def _beside_a_dot(spot: Spot, spots: list[Spot], dot_width_px: float) -> bool:
-    reach = FORK_WIDTHS * dot_width_px
-    return any(other.odds > SURE_ODDS and math.dist(other.place, spot.place) < reach for other in spots)
+@cache
+def _weights() -> dict[str, NDArray]:
+    stored = json.loads(files("sprouts_scan.models").joinpath("marks.json").read_text())
+    return {name: np.array(values) for name, values in stored.items()}
 
 
-def _label_odds(
-    index: int, spots: list[Spot], odds: list[float], bare: list[bool], dot_width_px: float
-) -> float:
-    spot, against = spots[index], 0.0
-    for number, other in enumerate(spots if bare[index] else []):
-        if (
-            number != index
-            and odds[number] > 0
-            and math.dist(other.place, spot.place) < LABEL_WIDTHS * dot_width_px
-        ):
-            paler = math.log(max(other.ink, 0.01) / max(spot.ink, 0.01))
-            lesser = odds[number] - odds[index] + LABEL_ODDS * (paler + (0 if bare[number] else 0.5))
-            against = max(against, min(LABEL_ODDS, lesser))
-    return against
+def traits_of(
+    spots: list[Spot], approaches: list[Approach], dot_width_px: float, darkness: NDArray[np.float32]
+) -> NDArray:
+    """A row for each mark: how it looks, how lines reach it, and how it compares with the others."""
+    places = np.array([spot.place for spot in spots])
+    odds, radii, ink, fill = np.array([(s.odds, s.radius, s.ink, s.fill) for s in spots]).T
+    odds, (arms, stopping) = np.minimum(odds, HIGHEST_ODDS), np.array(approaches).T
+    bands = sample(darkness, places[:, None, None] + radii[:, None, None, None] * _BANDS)
+    core, rim, outside = bands.mean(axis=2).T
+    darkest = np.maximum(bands[:, :2].max(axis=(1, 2)), 0.02)
+    looks = np.column_stack([np.log(radii), np.log(np.maximum(ink, 0.02)), np.log(darkest), 2 * fill])
+    bare = arms == 0
+    return np.column_stack(
+        [
+            odds,
+            odds * bare,
+            arms[:, None].clip(max=5) == np.arange(6),
+            stopping.clip(max=3),
+            looks,
+            np.clip(np.array([core, rim, outside]) / darkest, -0.5, 1.5).T,
+            _against_sure_dots(looks, odds, bare),
+            _against_neighbour(places, radii, looks, odds, bare, dot_width_px),
+        ]
+    )
 
 
-class _UsualDot:
-    """What the sure dots have in common. Ink is that of the paler ones, for pencil beside pen."""
+def _against_sure_dots(looks: NDArray, odds: NDArray, bare: NDArray) -> NDArray:
+    """Against the usual one, and against the most alike, since two players draw two kinds of dot."""
+    sure = np.flatnonzero(odds > SURE_ODDS)
+    if len(sure) < 2:
+        sure = np.argsort(-odds)[:2]
+    apart = looks[:, None] - looks[sure]
+    unlike = np.abs(apart).sum(axis=2) + 100 * (np.arange(len(looks))[:, None] == sure)
+    closest = apart[np.arange(len(looks)), unlike.argmin(axis=1)]
+    usual = middle_value(looks[sure].T)
+    sheet = [min(len(sure), 4), bare[sure].mean(), middle_value(np.abs(looks[sure, 0] - usual[0]))]
+    differences = np.hstack([looks - usual, closest]).clip(-1.5, 1.5)
+    return np.hstack([differences, np.abs(differences), np.tile(sheet, (len(looks), 1))])
 
-    def __init__(self, sure: list[Spot], darkness: NDArray[np.float32]) -> None:
-        self.darkness = darkness
-        self.radius = median(spot.radius for spot in sure)
-        self.scatter = median(abs(math.log(spot.radius / self.radius)) for spot in sure)
-        self.solid = median(spot.fill for spot in sure) > SOLID_FILL
-        self.ink = sorted(spot.ink for spot in sure)[len(sure) // 3]
-        self.ink_within = sorted(self._ink(spot, _WITHIN) for spot in sure)[len(sure) // 3]
 
-    def _ink(self, spot: Spot, pattern: NDArray) -> float:
-        return float(sample(self.darkness, spot.place + self.radius * pattern).mean())
-
-    def likeness(self, spot: Spot, *, bare: bool) -> float:
-        size = math.log(spot.radius / self.radius)
-        misfit = max(0.0, abs(size) - math.log(ODD_SIZE_RATIO) - 2 * self.scatter)
-        within = self._ink(spot, _WITHIN)
-        if within > ALIKE_INK_SHARE * self.ink_within:
-            # A doubtful mark's radius is unreliable, so for a bare one the ink itself shows the size.
-            stands_clear = (
-                bare
-                and self._ink(spot, _OUTSIDE) < CLEAN_SHARE * within
-                and not ((size > 0 or spot.is_blot) and misfit)
-            )
-            if stands_clear or (self.solid and not misfit):
-                return ALIKE_ODDS
-        against = min(ODD_SIZE_ODDS * misfit, MAX_ODD_SIZE_ODDS if bare or self.solid else 3.0)
-        if self.solid:
-            against += PALE_ODDS * min(max(0.0, math.log(PALE_SHARE * self.ink / max(spot.ink, 0.01))), 1.0)
-            against += HOLLOW_ODDS * (bare and spot.fill < HOLLOW_FILL)
-        curl = self.solid and size > 0 and misfit > math.log(ODD_SIZE_RATIO) and spot.fill < CURL_FILL
-        return -against if bare or curl else -min(against, 2 * max(0.0, UNMISTAKABLE_ODDS - spot.odds))
+def _against_neighbour(
+    places: NDArray, radii: NDArray, looks: NDArray, odds: NDArray, bare: NDArray, dot_width_px: float
+) -> NDArray:
+    """Against the nearest likely dot, of which the mark may be the label, a part, or where its lines fork."""
+    points = as_complex(places)
+    gaps = np.abs(points[:, None] - points)
+    gaps[:, odds < -1] = np.inf
+    np.fill_diagonal(gaps, np.inf)
+    nearest, gap = gaps.argmin(axis=1), gaps.min(axis=1).clip(1, FAR_WIDTHS * dot_width_px)
+    nearness = np.log(FAR_WIDTHS * dot_width_px / gap)
+    overlap = np.clip(2 - gap / (radii + radii[nearest]), 0, 2) * (nearness > 0)
+    against = np.column_stack(
+        [(odds - odds[nearest]) / 5, (looks - looks[nearest]).clip(-1.5, 1.5), bare[nearest]]
+    )
+    return np.column_stack([nearness, nearness * bare, overlap, against * np.minimum(nearness, 1)[:, None]])

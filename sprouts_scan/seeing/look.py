@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -100,12 +99,12 @@ def look_at(photo: Photo, crop: Box | None = None) -> Look:
         if kit and kit.markers:
             corners, flat = kit.corners, kit.flattening
         patches = ink_patches(glance, None if flat is None else corners)
-        to_view, size, boxes = _plan_view(glance, patches, np.eye(3) if flat is None else flat)
+        to_view, size, boxes = _plan_view(glance, patches, flat)
         picture = warp(photo, to_view, size)
         picture = dark_on_light(picture) if glance.inverted else picture
     with timed("close look"):
-        paper, frame = paper_colour(picture), _frame_in_view(photo.size, to_view, size)
-        evened, maps = _read_boxes(picture, paper, ink_gain(glance), boxes, frame)
+        paper = paper_colour(picture)
+        evened, maps = _read_boxes(picture, paper, ink_gain(glance), boxes)
         maps = kit.play_only(maps, to_view) if kit else maps
     with timed("dots and skeleton"):
         darkness = darkness_of(evened)
@@ -141,11 +140,12 @@ def _area(photo_size: tuple[int, int], crop: Box | None) -> Box:
 
 
 def _plan_view(
-    glance: Glance, patches: Patches, flat: Homography
+    glance: Glance, patches: Patches, flattening: Homography | None
 ) -> tuple[Homography, tuple[int, int], list[Box]]:
     """From the photo to the view, the view's size, and the boxes in it to read."""
     if not patches.boxes:
         return np.linalg.inv(glance.to_photo), (16, 16), []
+    flat = np.eye(3) if flattening is None else flattening
     from_glance = flat @ glance.to_photo
     outlines = [project(from_glance, corners_of(patch)) for patch in patches.boxes]
     low, high = np.vstack(outlines).min(0), np.vstack(outlines).max(0)
@@ -158,46 +158,36 @@ def _plan_view(
         zoom = float(np.clip(zoom, *(np.array(DOT_RADIUS_RANGE_PX) / radius)))
     affordable = min(MAX_READ_PIXELS / sizes.prod(1).sum(), MAX_VIEW_PIXELS / (high - low).prod()) ** 0.5
     zoom = min(zoom, MAX_ENLARGEMENT, affordable)
-    boxes = [_with_context(outline * zoom) for outline in outlines]
+    frame = zoom * project(from_glance, corners_of((0, 0, *glance.picture.shape[1::-1])))
+    boxes = [_with_context(outline * zoom, frame if flattening is None else None) for outline in outlines]
     left, top = np.min([box[:2] for box in boxes], axis=0)
     width, height = np.max([(x + w - left, y + h - top) for x, y, w, h in boxes], axis=0)
     to_view = np.array([[zoom, 0, -left], [0, zoom, -top], [0, 0, 1]]) @ flat
     return to_view, (int(width), int(height)), [(x - left, y - top, w, h) for x, y, w, h in boxes]
 
 
-def _with_context(outline: Points) -> Box:
+def _with_context(outline: Points, frame: Points | None) -> Box:
+    """Beyond the frame the picture only repeats its edge, in streaks that would pass for lines."""
     low, high = outline.min(0), outline.max(0)
     extra = np.maximum((MIN_BOX_PX - (high - low)) / 2, MIN_EXTRA_PX)
+    low, high = low - extra, high + extra
+    if frame is not None:
+        low, high = np.maximum(low, frame.min(0)), np.minimum(high, frame.max(0))
     # Boxes keep to the grid on which the paper's colour is known.
-    x, y, width, height = SHRINK * np.rint(np.r_[low - extra, high - low + 2 * extra] / SHRINK)
+    x, y, width, height = SHRINK * np.r_[np.rint(low / SHRINK), np.rint((high - low) / SHRINK).clip(2)]
     return int(x), int(y), int(width), int(height)
 
 
-def _read_boxes(
-    picture: Image, paper: Image, gain: float, boxes: list[Box], frame: Points
-) -> tuple[Image, InkMaps]:
-    """Beyond the photo's `frame` the picture only repeats its edge, in streaks that would pass for lines."""
+def _read_boxes(picture: Image, paper: Image, gain: float, boxes: list[Box]) -> tuple[Image, InkMaps]:
     evened = np.full_like(picture, PAPER_LEVEL)
     maps: NDArray[np.float32] = np.zeros((3, *picture.shape[:2]), np.float32)
     for x, y, width, height in _merged(boxes):
         window = np.s_[y : y + height, x : x + width]
         under = paper[y // SHRINK : (y + height) // SHRINK, x // SHRINK : (x + width) // SHRINK]
-        evened[window] = _blank_beyond(even_out(picture[window], under), frame - (x, y))
+        evened[window] = even_out(picture[window], under)
         for whole, part in zip(maps, ink_maps(strengthened(evened[window], gain)), strict=True):
             whole[window] = part
     return evened, InkMaps(*maps)
-
-
-def _frame_in_view(photo_size: tuple[int, int], to_view: Homography, size: tuple[int, int]) -> Points:
-    """Cut to the view first, since a corner of a steeply tilted photo may lie beyond the sheet's horizon."""
-    view = project(np.linalg.inv(to_view), corners_of((0, 0, *size))).astype(np.float32)
-    area, shared = cv2.intersectConvexConvex(view, corners_of((0, 0, *photo_size)).astype(np.float32))
-    return project(to_view, shared.reshape(-1, 2) if area > 0 else view)
-
-
-def _blank_beyond(evened: Image, frame: Points) -> Image:
-    inside = cv2.fillConvexPoly(np.zeros(evened.shape[:2], np.uint8), np.rint(frame).astype(np.int32), 1)
-    return evened if inside.all() else cv2.copyTo(evened, inside, np.full_like(evened, PAPER_LEVEL))
 
 
 def _merged(boxes: list[Box]) -> list[Box]:

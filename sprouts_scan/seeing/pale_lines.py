@@ -46,6 +46,8 @@ RULING_REACH_PX = 56
 # A straight track as dark as that ruling, within this factor, keeps at most this in the line map.
 RULING_LIKENESS = 1.45
 RULING_STRENGTH = 0.45
+# Ink above this in the line map is no example of ruling.
+CLAIMED = 0.5
 # Players do draw along the ruling, so a line that the network rates above this is left alone.
 BEYOND_DOUBT = 0.9
 
@@ -82,7 +84,7 @@ def reweighed(tracks: list[Track], darkness: NDArray[np.float32], line: NDArray[
 def _second_opinion(
     track: Track, usual: Profile, darkness: NDArray[np.float32], line: NDArray[np.float32]
 ) -> Track:
-    doubtful, straight = track.strength < FIRM, _is_straight(track.path)
+    doubtful, straight = track.strength < FIRM, is_straight(track.path)
     if doubtful.mean() < 0.15 and (not straight or middle_value(track.strength) > BEYOND_DOUBT):
         return track
     measured = track.path[doubtful] if doubtful.sum() >= MIN_POINTS and not straight else track.path
@@ -110,7 +112,7 @@ def _second_opinion(
     return weakened if is_ghost else track
 
 
-def _is_straight(path: Points) -> bool:
+def is_straight(path: Points) -> bool:
     across = unit(path[-1] - path[0])[::-1] * [1, -1]
     return bool(across.any() and np.ptp(path @ across) < RULING_SAG_PX + 0.01 * len(path))
 
@@ -129,7 +131,7 @@ def _printed_contrast(path: Points, darkness: NDArray[np.float32], line: NDArray
             around = points + (offsets_px * 1j * along)[:, None, None]
             return sample(picture, around.view(float).reshape(*around.shape, 2)).max(axis=0)
 
-        claimed = strongest(line, np.arange(-2, 3) * 1.5) > FIRM
+        claimed = strongest(line, np.arange(-2, 3) * 1.5) > CLAIMED
         return middle_value(np.where(claimed, 0, strongest(darkness, np.arange(-1, 2))))
 
     middle = (first + last) / 2 + np.arange(-6, 7) / 6 * along * max(25, len(path) / 2)

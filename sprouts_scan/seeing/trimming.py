@@ -5,6 +5,8 @@ from sprouts_scan.seeing.choices import Chooser, Topic
 from sprouts_scan.seeing.evidence import FIRM
 from sprouts_scan.seeing.web import Piece, Web
 
+# Junctions this close are one junction that thinning split.
+SAME_JUNCTION_PX = 4.0
 # Thinning leaves whiskers up to this long, and eyes up to this long where a line was drawn twice.
 WHISKER_PX = 5.0
 EYE_WIDTHS = 2.0
@@ -20,8 +22,9 @@ MAX_WIDTH_PX = 16.0
 
 
 def tidy(web: Web) -> None:
-    """Remove what thinning adds: whiskers, and eyes in a line."""
+    """Remove what thinning adds: split junctions, whiskers, and eyes in a line."""
     web.dissolve_all()
+    _fuse_close_junctions(web)
     changed = True
     while changed:
         changed = False
@@ -31,6 +34,15 @@ def tidy(web: Web) -> None:
                 for node in piece.nodes:
                     web.dissolve(node)
                 changed = True
+
+
+def _fuse_close_junctions(web: Web) -> None:
+    while close := [piece for piece in web.links() if piece.length < SAME_JUNCTION_PX]:
+        keep, drop = close[0].nodes
+        web.remove(close[0])
+        while web.arms[drop]:
+            web.rehang(web.arms[drop][0], keep, close[0].path[:1])
+        web.dissolve(keep)
 
 
 def _is_whisker(web: Web, piece: Piece) -> bool:

@@ -105,6 +105,10 @@ class Web:
         """Safe to use while the web changes."""
         return (node for node in list(self.arms) if self.is_junction(node))
 
+    def links(self) -> list[Piece]:
+        """The pieces that run from one junction to another."""
+        return [p for p in self.pieces if p.nodes[0] != p.nodes[1] and all(map(self.is_junction, p.nodes))]
+
     def place(self, node: int) -> Vector:
         return self.arms[node][0].path[0]
 

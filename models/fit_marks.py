@@ -13,9 +13,8 @@ from sprouts_scan.polyline import distances, local_scale, project
 from sprouts_scan.seeing.likeness import traits_of
 from sprouts_scan.seeing.look import look_at
 
-from .photos import labelled_photo
+from .photos import ANY_SHEETS, FRESH_SHEETS, labelled_photo
 
-PHOTOS = 900
 HIDDEN = 32
 STEPS = 1500
 # Decay and dropout keep the odds modest on marks unlike any simulated one.
@@ -76,5 +75,9 @@ def save(weights: dict[str, NDArray], out: Path) -> None:
 
 def fit_marks(folder: Path, seed: int, out: Path) -> None:
     """Uses the networks that the package holds, so they must be in place first."""
-    found = [pair for number in range(PHOTOS) if len((pair := examples(folder, seed, number))[1])]
+    found = [
+        pair
+        for number in range(ANY_SHEETS + FRESH_SHEETS)
+        if len((pair := examples(folder, seed, number))[1])
+    ]
     save(fit(*(np.concatenate(part) for part in zip(*found, strict=True)), seed), out)

@@ -23,6 +23,8 @@ class Mix:
     light_touch: bool = False
     hasty: bool = False
     bare: bool = False
+    ghosts: float = 0.55
+    cluttered: float = 1.0
 
 
 BROAD = Mix(0.65, 0.35, 3.7, 0.0, DOT_STYLES, RULINGS)
@@ -50,7 +52,12 @@ HASTY = Mix(
     },
     {"plain": 0.42, "lined": 0.2, "squared": 0.36, "dotted": 0.02},
     hasty=True,
+    ghosts=0.35,
 )  # fmt: skip
 # Many dots and hardly a line, among letters and words: the first photos of a game, on which all else rests.
-BARE = Mix(0.0, 0.6, 3.8, 0.3, HASTY.dot_styles | {"hatched": 0.1, "tick": 0.03}, RULINGS, bare=True)
+BARE = Mix(
+    0.0, 0.6, 3.8, 0.3, HASTY.dot_styles | {"hatched": 0.1, "tick": 0.03}, RULINGS, bare=True, ghosts=0.35
+)
+# A fresh sheet with a game just begun. It shows how seldom a lone mark on such a sheet is anything but a dot.
+FRESH = Mix(1.0, 0.55, 3.8, 0.0, DOT_STYLES, RULINGS, ghosts=0.04, cluttered=0.25)
 MIXES = {"broad": BROAD, "tricky": TRICKY, "light": LIGHT, "hasty": HASTY, "bare": BARE}

@@ -40,12 +40,13 @@ def random_sheet(rng: Generator, board: Board, other: Board, mix: Mix) -> tuple[
         ink = _with_light_touch(rng, ink, habits.tools[0])
     if mix.hasty and rng.random() < 0.5:
         ink += clutter.retraced(rng, ink)
-    if rng.random() < (0.35 if mix.hasty or mix.bare else 0.55):
+    if rng.random() < mix.ghosts:
         ink = (
             _game(rng, replace(habits, letters=False), other.moved(scale, offset).rewound(4)).erased(rng)
             + ink
         )
-    ink += _clutter(rng, ink, habits.tools[int(rng.integers(2))])
+    if mix.cluttered == 1 or rng.random() < mix.cluttered:
+        ink += _clutter(rng, ink, habits.tools[int(rng.integers(2))])
     page = Page(
         _draw(rng, mix.rulings),
         _draw(rng, TABLES),

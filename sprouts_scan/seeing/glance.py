@@ -12,7 +12,7 @@ from sprouts_scan.polyline import Homography, Points, project
 from sprouts_scan.seeing import sheet
 from sprouts_scan.seeing.dots import Spot, find_spots
 from sprouts_scan.seeing.light import Image, dark_on_light, darkness_of, even_out, sample, strengthened
-from sprouts_scan.seeing.network import SCOUT_SHRINK, InkMaps, scout_maps
+from sprouts_scan.seeing.network import SCOUT_SHRINK, InkMaps, ink_maps, scout_maps
 from sprouts_scan.seeing.resampling import Box, corners_of, cut
 
 GLANCE_PIXELS = 700_000
@@ -27,15 +27,15 @@ MARGIN_CELLS = 5
 GLANCE_LINE = (0.25, 0.7)
 GLANCE_DOT_ODDS = -4.0
 DOODLE_CELLS = 12
-# With fewer pixels of the line map per dot than this a game may still have bare dots. So many specks with this share
-# of a dot's darkness then get a close look too.
-SPARSE_LINE_PX = 200
+# With fewer line pixels per dot than this a game may still have bare dots, which the scout can miss. The main
+# network then takes the glance, and so many specks with this share of a dot's darkness get a close look too.
+SPARSE_LINE_PX = 300
 MAX_SPECKS = 6
 SPECK_SHARE = 0.4
 # Ink that takes less than this share of the light is strengthened up to it, by at most this factor.
 USUAL_INK = 0.36
 MAX_INK_GAIN = 2.0
-# Ink that needs this much may have been partly missed, so the glance is taken again.
+# Ink that needs this much may have been partly missed, so the main network takes the glance again.
 PALE_GAIN = 1.35
 
 
@@ -48,10 +48,21 @@ class Glance:
     spots: list[Spot]
     darkness: NDArray[np.float32]
 
+    @property
+    def shrink(self) -> int:
+        """How many times smaller the maps are than the picture."""
+        return round(self.darkness.shape[1] / self.maps.line.shape[1])
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether there is so little line for each dot that the game may still have bare dots."""
+        dots = sum(spot.odds > 0 for spot in self.spots)
+        return self.shrink * len(self.on_lines(0.5)) <= SPARSE_LINE_PX * max(dots, 1)
+
     def on_lines(self, least: float) -> NDArray[np.intp]:
         """Places in the picture where the line map is above this, one for each pixel of the map."""
         rows, columns = np.divmod(np.flatnonzero(self.maps.line > least), self.maps.line.shape[1])
-        return SCOUT_SHRINK * np.column_stack([columns, rows])
+        return self.shrink * np.column_stack([columns, rows])
 
 
 class Patches(NamedTuple):
@@ -73,10 +84,11 @@ def glance_at(photo: Photo, area: Box) -> Glance:
             Glance(to_photo, shown, inverted, maps, find_spots(maps, darkness, SCOUT_SHRINK), darkness)
         )
     best = glances[0] if len(glances) == 1 else max(glances, key=_ink_seen)
-    if (gain := ink_gain(best)) < PALE_GAIN:
+    gain = ink_gain(best)
+    if gain < PALE_GAIN and not best.is_sparse:
         return best
-    maps = scout_maps(strengthened(even_out(best.picture), gain))
-    return replace(best, maps=maps, spots=find_spots(maps, best.darkness, SCOUT_SHRINK))
+    maps = ink_maps(strengthened(even_out(best.picture), gain))
+    return replace(best, maps=maps, spots=find_spots(maps, best.darkness))
 
 
 def _ink_seen(glance: Glance) -> float:
@@ -126,7 +138,7 @@ def ink_patches(glance: Glance, sheet_corners: Points | None) -> Patches:
 def _dark_specks(glance: Glance) -> NDArray[np.intp]:
     """Early in a game, the darkest other marks near its dots: a bare dot may be too small for the glance."""
     places = np.array([spot.place for spot in glance.spots if spot.odds > 0]).reshape(-1, 2)
-    if not len(places) or len(glance.on_lines(0.5)) > SPARSE_LINE_PX * len(places):
+    if not len(places) or not glance.is_sparse:
         return np.empty((0, 2), np.intp)
     ink = cv2.GaussianBlur(glance.darkness, (0, 0), 1.3)
     known = cv2.dilate(
@@ -135,7 +147,7 @@ def _dark_specks(glance: Glance) -> NDArray[np.intp]:
     least = SPECK_SHARE * np.median(sample(ink, places))
     peaks = (ink > max(least, 0.04)) & (ink >= cv2.dilate(ink, np.ones((9, 9), np.uint8)))
     specks = np.column_stack(np.divmod(np.flatnonzero(peaks), ink.shape[1]))[:, ::-1]
-    specks = specks[sample(known, specks // SCOUT_SHRINK) == 0]
+    specks = specks[sample(known, specks // glance.shrink) == 0]
     around = specks[:, None] + max(7, 2 * glance.spots[0].radius + 2) * np.array(
         [(1, 0), (-1, 0), (0, 1), (0, -1), (0.7, 0.7), (-0.7, 0.7), (0.7, -0.7), (-0.7, -0.7)]
     )

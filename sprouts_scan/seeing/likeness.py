@@ -74,7 +74,13 @@ def traits_of(
     bands = sample(darkness, places[:, None, None] + radii[:, None, None, None] * _BANDS)
     core, rim, outside = bands.mean(axis=2).T
     darkest = np.maximum(bands[:, :2].max(axis=(1, 2)), 0.02)
-    looks = np.column_stack([np.log(radii), np.log(np.maximum(ink, 0.02)), np.log(darkest), 2 * fill])
+    # The share of directions with no ink tells a ring from the letter C.
+    opening = (bands[:, :2].reshape(len(spots), -1, len(_CIRCLE)).max(axis=1) < 0.4 * darkest[:, None]).mean(
+        1
+    )
+    looks = np.column_stack(
+        [np.log(radii), np.log(np.maximum(ink, 0.02)), np.log(darkest), 2 * fill, 2 * opening]
+    )
     bare = arms == 0
     return np.column_stack(
         [

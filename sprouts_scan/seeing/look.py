@@ -7,14 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sprouts_scan.photo import Photo
-from sprouts_scan.polyline import Homography, Points, local_scale, project
+from sprouts_scan.polyline import Homography, Points, project
 from sprouts_scan.seeing import sheet
 from sprouts_scan.seeing.dots import Spot, find_spots
 from sprouts_scan.seeing.evidence import Evidence
 from sprouts_scan.seeing.glance import (
     THUMBNAIL_SIDE_PX,
-    Glance,
-    Patches,
     find_sheet,
     glance_at,
     ink_gain,
@@ -35,23 +33,14 @@ from sprouts_scan.seeing.network import InkMaps, ink_maps
 from sprouts_scan.seeing.pale_lines import reweighed
 from sprouts_scan.seeing.resampling import Box, corners_of, resized, warp
 from sprouts_scan.seeing.skeleton import Track, find_tracks
+from sprouts_scan.seeing.view import plan_view, round_cut_lines
 from sprouts_scan.stopwatch import timed
 
 # Read this share beyond a crop, to tell a neighbour's scraps from the game's own lines.
 CROP_MARGIN_SHARE = 0.08
 
-# The network needs this much paper in view to tell ruling from lines.
-MIN_BOX_PX = 192
-MIN_EXTRA_PX = 6
-# The close look scales the largest drawing to about this size, as long as dots stay within the radii
-# that the network knows best.
-DRAWING_SIDE_PX = 700
-DOT_RADIUS_RANGE_PX = (6.0, 10.0)
-# Enlarging beyond this adds blur and no detail.
-MAX_ENLARGEMENT = 2.0
-# These bound time and memory: the area given to the network, and the whole view.
-MAX_READ_PIXELS = 1_500_000
-MAX_VIEW_PIXELS = 3_000_000
+# The close look is widened at most this many times to follow a line that the glance lost.
+MAX_WIDENINGS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,18 +88,23 @@ def look_at(photo: Photo, crop: Box | None = None) -> Look:
         if kit and kit.markers:
             corners, flat = kit.corners, kit.flattening
         patches = ink_patches(glance, None if flat is None else corners)
-        to_view, size, boxes = _plan_view(glance, patches, flat)
-        picture = warp(photo, to_view, size)
-        picture = dark_on_light(picture) if glance.inverted else picture
-    with timed("close look"):
-        paper = paper_colour(picture)
-        evened, maps = _read_boxes(picture, paper, ink_gain(glance), boxes)
-        maps = kit.play_only(maps, to_view) if kit else maps
-    with timed("dots and skeleton"):
-        darkness = darkness_of(evened)
-        spots = find_spots(maps, darkness)
-        tracks = find_tracks(maps.line, evened, spots)
-        tracks = tracks and reweighed(tracks, darkness, maps.line)
+    for _ in range(1 + MAX_WIDENINGS):
+        with timed("flatten"):
+            to_view, size, boxes = view = plan_view(glance, patches, flat)
+            picture = warp(photo, to_view, size)
+            picture = dark_on_light(picture) if glance.inverted else picture
+        with timed("close look"):
+            paper = paper_colour(picture)
+            evened, maps = _read_boxes(picture, paper, ink_gain(glance), boxes)
+            maps = kit.play_only(maps, to_view) if kit else maps
+        with timed("dots and skeleton"):
+            darkness = darkness_of(evened)
+            spots = find_spots(maps, darkness)
+            tracks = find_tracks(maps.line, evened, spots)
+            tracks = tracks and reweighed(tracks, darkness, maps.line)
+        if not (further := round_cut_lines(glance, view, tracks or [])):
+            break
+        patches = patches._replace(boxes=patches.boxes + further)
     in_frame = project(to_view, kit.within(corners_of(area)) if kit else corners_of(area))
     corners = None if flat is None else corners
     return Look(
@@ -139,75 +133,13 @@ def _area(photo_size: tuple[int, int], crop: Box | None) -> Box:
     return left, top, right - left, bottom - top
 
 
-def _plan_view(
-    glance: Glance, patches: Patches, flattening: Homography | None
-) -> tuple[Homography, tuple[int, int], list[Box]]:
-    """From the photo to the view, the view's size, and the boxes in it to read."""
-    if not patches.boxes:
-        return np.linalg.inv(glance.to_photo), (16, 16), []
-    flat = np.eye(3) if flattening is None else flattening
-    from_glance = flat @ glance.to_photo
-    outlines = [project(from_glance, corners_of(patch)) for patch in patches.boxes]
-    low, high = np.vstack(outlines).min(0), np.vstack(outlines).max(0)
-    sizes = np.array([np.ptp(outline, axis=0) for outline in outlines])
-    glance_scale = local_scale(from_glance, np.array(glance.picture.shape[1::-1]) / 2)
-    zoom = DRAWING_SIDE_PX / (patches.largest_px * glance_scale)
-    likely = [spot for spot in glance.spots if spot.odds > 0] or glance.spots[:3]
-    if likely:
-        radius = np.median([spot.radius * local_scale(from_glance, spot.place) for spot in likely])
-        zoom = float(np.clip(zoom, *(np.array(DOT_RADIUS_RANGE_PX) / radius)))
-    affordable = min(MAX_READ_PIXELS / sizes.prod(1).sum(), MAX_VIEW_PIXELS / (high - low).prod()) ** 0.5
-    zoom = min(zoom, MAX_ENLARGEMENT, affordable)
-    frame = zoom * project(from_glance, corners_of((0, 0, *glance.picture.shape[1::-1])))
-    boxes = [_with_context(outline * zoom, frame if flattening is None else None) for outline in outlines]
-    left, top = np.min([box[:2] for box in boxes], axis=0)
-    width, height = np.max([(x + w - left, y + h - top) for x, y, w, h in boxes], axis=0)
-    to_view = np.array([[zoom, 0, -left], [0, zoom, -top], [0, 0, 1]]) @ flat
-    return to_view, (int(width), int(height)), [(x - left, y - top, w, h) for x, y, w, h in boxes]
-
-
-def _with_context(outline: Points, frame: Points | None) -> Box:
-    """Beyond the frame the picture only repeats its edge, in streaks that would pass for lines."""
-    low, high = outline.min(0), outline.max(0)
-    extra = np.maximum((MIN_BOX_PX - (high - low)) / 2, MIN_EXTRA_PX)
-    low, high = low - extra, high + extra
-    if frame is not None:
-        low, high = np.maximum(low, frame.min(0)), np.minimum(high, frame.max(0))
-    # Boxes keep to the grid on which the paper's colour is known.
-    x, y, width, height = SHRINK * np.r_[np.rint(low / SHRINK), np.rint((high - low) / SHRINK).clip(2)]
-    return int(x), int(y), int(width), int(height)
-
-
 def _read_boxes(picture: Image, paper: Image, gain: float, boxes: list[Box]) -> tuple[Image, InkMaps]:
     evened = np.full_like(picture, PAPER_LEVEL)
     maps: NDArray[np.float32] = np.zeros((3, *picture.shape[:2]), np.float32)
-    for x, y, width, height in _merged(boxes):
+    for x, y, width, height in boxes:
         window = np.s_[y : y + height, x : x + width]
         under = paper[y // SHRINK : (y + height) // SHRINK, x // SHRINK : (x + width) // SHRINK]
         evened[window] = even_out(picture[window], under)
         for whole, part in zip(maps, ink_maps(strengthened(evened[window], gain)), strict=True):
             whole[window] = part
     return evened, InkMaps(*maps)
-
-
-def _merged(boxes: list[Box]) -> list[Box]:
-    """Overlapping boxes joined, so that no seam runs through a drawing."""
-    merged: list[Box] = []
-    waiting = list(boxes)
-    while waiting:
-        x, y, width, height = box = waiting.pop()
-        for other in merged:
-            if (
-                x < other[0] + other[2]
-                and other[0] < x + width
-                and y < other[1] + other[3]
-                and other[1] < y + height
-            ):
-                merged.remove(other)
-                left, top = min(x, other[0]), min(y, other[1])
-                right, bottom = max(x + width, other[0] + other[2]), max(y + height, other[1] + other[3])
-                waiting.append((left, top, right - left, bottom - top))
-                break
-        else:
-            merged.append(box)
-    return merged

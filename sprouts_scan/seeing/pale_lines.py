@@ -38,6 +38,10 @@ HAIRLINE_OVER_NOISE = 6.0
 GHOST_CONTRAST = 0.16
 GHOST_SHARE = 0.42
 GHOST_WIDTH_RATIO = 1.0
+# Even a firm track keeps only this in the line map if it is as pale, this much wider, and this long.
+SMEAR_STRENGTH = 0.5
+SMEAR_WIDTH_RATIO = 1.15
+SMEAR_POINTS = 30
 # The line map is multiplied by this along a ghost, and along ruling.
 WEAKENING = 0.55
 # Ruling is straight to within this, and has more ruling within this distance on its sides.
@@ -86,7 +90,12 @@ def _second_opinion(
 ) -> Track:
     doubtful, straight = track.strength < FIRM, is_straight(track.path)
     if doubtful.mean() < 0.15 and (not straight or middle_value(track.strength) > BEYOND_DOUBT):
-        return track
+        smeared = len(track.path) > SMEAR_POINTS and _is_smear(profile_of(track.path, darkness), usual)
+        return (
+            replace(track, strength=np.minimum(track.strength, np.float32(SMEAR_STRENGTH)))
+            if smeared
+            else track
+        )
     measured = track.path[doubtful] if doubtful.sum() >= MIN_POINTS and not straight else track.path
     contrast, width_px = profile_of(measured, darkness)
     weakened = replace(track, strength=np.where(doubtful, WEAKENING, np.float32(1)) * track.strength)
@@ -110,6 +119,13 @@ def _second_opinion(
         and width_px > GHOST_WIDTH_RATIO * usual.width_px
     )
     return weakened if is_ghost else track
+
+
+def _is_smear(profile: Profile, usual: Profile) -> bool:
+    return (
+        profile.contrast < GHOST_SHARE * usual.contrast
+        and profile.width_px > SMEAR_WIDTH_RATIO * usual.width_px
+    )
 
 
 def is_straight(path: Points) -> bool:

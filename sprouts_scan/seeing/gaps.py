@@ -20,6 +20,7 @@ from sprouts_scan.polyline import (
     spread,
 )
 from sprouts_scan.seeing.choices import Chooser, Topic
+from sprouts_scan.seeing.dots import Spot
 from sprouts_scan.seeing.light import sample
 from sprouts_scan.seeing.pale_lines import BOLD_CONTRAST, is_straight
 from sprouts_scan.seeing.trails import MAX_STEPS, MIN_INK_SHARE, Trails
@@ -32,6 +33,8 @@ DOT_GAP_ODDS = 2.4
 LINE_GAP_ODDS = 3.0
 # A gap counts double when it lies this far off the line's own direction.
 DOUBLING_ANGLE_DEG = 65.0
+# A line may end in a hook this long, where the pen was lifted.
+HOOK_POINTS = 14
 # A piece under this in the line map loses so many log-odds of being bridged for each unit below.
 WEAK_END = 0.7
 WEAK_END_ODDS = 25.0
@@ -123,7 +126,7 @@ def bridge_gaps(web: Web, trails: Trails, chooser: Chooser) -> None:
         # Lines that crowd towards one dot are in each other's way too.
         crowding = goal not in web.dots or len(points) < CROWDING_WIDTHS * web.dot_width_px
         others = [piece for piece in anchored if not crowding or {end, goal}.isdisjoint(piece.nodes)]
-        if len(middle) > 1 and _crosses(middle, others):
+        if len(middle) > 1 and _crosses(middle, others, alongside=len(span) > 2):
             continue
         choice = chooser.choose(Topic.GAP, points, odds)
         if choice.taken:
@@ -132,11 +135,13 @@ def bridge_gaps(web: Web, trails: Trails, chooser: Chooser) -> None:
             web.dissolve(goal)
 
 
-def _crosses(span: Points, pieces: list[Piece]) -> bool:
+def _crosses(span: Points, pieces: list[Piece], *, alongside: bool) -> bool:
+    """A trail through the ink is also barred from running `alongside` a line, whose ink it would be following."""
     place, reach_px = as_place(span[len(span) // 2]), len(span) / 2 + 1
-    near = [piece.path for piece in pieces if piece.may_come_within(reach_px, place)]
-    line = shapely.linestrings(span)
-    return any(line.intersects(shapely.linestrings(path)) for path in near)
+    near = [shapely.linestrings(piece.path) for piece in pieces if piece.may_come_within(reach_px, place)]
+    if alongside and len(span) > 4 * INKED_REACH_PX and shapely.dwithin(near, shapely.Point(place), 2).any():
+        return True
+    return bool(shapely.intersects(shapely.linestrings(span), near).any())
 
 
 def _bridges(web: Web, ends: list[Arm]) -> Iterator[_Bridge]:
@@ -151,8 +156,7 @@ def _bridges(web: Web, ends: list[Arm]) -> Iterator[_Bridge]:
             if arm.far_node == node and distances(arm.path, dot.place).max() < dot.radius + gap + width:
                 continue
             near_dot[index] |= gap < 0.8 * width
-            askew = (angle_between_deg(headings[index], toward) / DOUBLING_ANGLE_DEG) ** 2
-            odds = NO_GAP_ODDS - DOT_GAP_ODDS * gap * (1 + askew) / width - _slightness(web, arm, gap)
+            odds = NO_GAP_ODDS - DOT_GAP_ODDS * _weighted_gap(arm, dot) / width - _slightness(web, arm, gap)
             if odds > MIN_BRIDGE_ODDS:
                 rim = tips[index] + toward * max(gap, 0.5) / (gap + dot.radius)
                 yield _Bridge(odds, arm.node, node, np.array([tips[index], rim]))
@@ -174,6 +178,14 @@ def _bridges(web: Web, ends: list[Arm]) -> Iterator[_Bridge]:
             slight = sorted((_slightness(web, arm, gap), _slightness(web, other, gap)))
             odds -= slight[0] + slight[1] / 4
             yield _Bridge(odds, arm.node, other.node, np.array([tips[first], tips[second]]))
+
+
+def _weighted_gap(arm: Arm, dot: Spot) -> float:
+    """The gap, counted as longer the further it lies off the line's course. A last hook is left out."""
+    away = distances(arm.path[: min(HOOK_POINTS, len(arm.path) // 3 + 1)], dot.place)
+    at = int(away.argmin())
+    askew_deg = angle_between_deg(-arm.direction(at + 1, 2 * at + 10), dot.place - arm.path[at])
+    return max(0.0, float(away[at]) - dot.radius) * (1 + (askew_deg / DOUBLING_ANGLE_DEG) ** 2)
 
 
 def _inked_bridges(web: Web, ends: list[Arm], trails: Trails) -> Iterator[_Bridge]:

@@ -24,7 +24,7 @@ CELL_PX = 8
 MARGIN_CELLS = 5
 # In the glance a line is possible above the first of these and firm above the second; a dot is possible
 # above these log-odds; and this many firm cells with no dot are a doodle.
-GLANCE_LINE = (0.25, 0.7)
+GLANCE_LINE = (0.18, 0.7)
 GLANCE_DOT_ODDS = -4.0
 DOODLE_CELLS = 12
 # With fewer line pixels per dot than this a game may still have bare dots, which the scout can miss. The main

@@ -20,6 +20,14 @@ from sprouts_scan.seeing.light import sample
 SURE_ODDS = 2.0
 # The network's odds go no higher. Any above are the players' word or an earlier photo's, and stand.
 HIGHEST_ODDS = 7.5
+# On a line, a mark gets back this share of what the rating took from the network's odds: overlooking an odd
+# dot hides a foul, while counting a smudge only raises a doubt.
+NETWORK_SHARE = 0.35
+# Players set their dots well apart, further than the fitted sheets do. So a bare mark within this many dot widths
+# of one that leads it by these odds is its label, and loses so much.
+LABEL_WIDTHS = 3.0
+LABEL_LEAD = 2.5
+LABEL_ODDS = 3.0
 # A neighbour this many dot widths off has no bearing on a mark.
 FAR_WIDTHS = 8.0
 
@@ -45,11 +53,13 @@ def rate_spots(
 ) -> list[float]:
     if not spots:
         return []
+    seen, bare = np.array([spot.odds for spot in spots]), np.array([not each.arms for each in approaches])
     rated = odds_from(traits_of(spots, approaches, dot_width_px, darkness), _weights())
-    return [
-        spot.odds if spot.odds > HIGHEST_ODDS else odds
-        for spot, odds in zip(spots, rated.tolist(), strict=True)
-    ]
+    rated += NETWORK_SHARE * np.maximum(seen - rated, 0) * ~bare
+    places = as_complex(np.array([spot.place for spot in spots]))
+    beside = np.abs(places[:, None] - places) < LABEL_WIDTHS * dot_width_px
+    rated -= LABEL_ODDS * bare * (beside & (rated > np.maximum(rated + LABEL_LEAD, 0)[:, None])).any(axis=1)
+    return np.where(seen > HIGHEST_ODDS, seen, rated).tolist()
 
 
 def odds_from(traits: NDArray, weights: dict[str, NDArray]) -> NDArray:

@@ -29,7 +29,7 @@ MAX_READ_PIXELS = 1_500_000
 MAX_VIEW_PIXELS = 3_000_000
 # A line this sure and long that ends this near a box's edge was cut by it. So much more of the glance is
 # then read all round that end.
-CUT_LINE_STRENGTH = 0.7
+CUT_LINE_STRENGTH = 0.6
 CUT_LINE_POINTS = 40
 CUT_MARGIN_PX = 6
 FOLLOWING_PX = 130

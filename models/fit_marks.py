@@ -80,4 +80,5 @@ def fit_marks(folder: Path, seed: int, out: Path) -> None:
         for number in range(ANY_SHEETS + FRESH_SHEETS)
         if len((pair := examples(folder, seed, number))[1])
     ]
-    save(fit(*(np.concatenate(part) for part in zip(*found, strict=True)), seed), out)
+    traits, is_dot = (np.concatenate(part) for part in zip(*found, strict=True))
+    save(fit(traits, is_dot, seed), out)

@@ -1,4 +1,4 @@
-"""Rebuilds ink.onnx and scout.onnx from simulated photos: `python -m sprouts_scan.models.train`."""
+"""Rebuilds the weights in this folder from simulated photos: `python -m sprouts_scan.models.train`."""
 
 import argparse
 import time
@@ -12,6 +12,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, max_pool2d
 
 from . import weights
 from .dataset import batch, make_tiles, scout_batch
+from .fit_marks import fit_marks
 from .network import InkNet, ScoutNet
 from .optimiser import Optimiser
 
@@ -113,7 +114,6 @@ def trained(course: Course, number: int, start: Path | None, cache: Path, seed: 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", type=Path, default=Path(__file__).parent, help="folder for the weights")
     parser.add_argument(
         "--cache", type=Path, default=Path("build/training"), help="keeps tiles and finished courses"
     )
@@ -126,9 +126,10 @@ def main() -> None:
     for number, course in enumerate(COURSES[1:], 1):
         ink = trained(course, number, ink, args.cache, args.seed)
     scout = trained(SCOUT_COURSE, len(COURSES), None, args.cache, args.seed)
-    args.out.mkdir(parents=True, exist_ok=True)
-    (args.out / "ink.onnx").write_bytes(ink.read_bytes())
-    (args.out / "scout.onnx").write_bytes(scout.read_bytes())
+    here = Path(__file__).parent
+    (here / "ink.onnx").write_bytes(ink.read_bytes())
+    (here / "scout.onnx").write_bytes(scout.read_bytes())
+    fit_marks(args.cache, args.seed, here / "marks.json")
 
 
 if __name__ == "__main__":

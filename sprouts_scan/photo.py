@@ -142,7 +142,7 @@ def _upright_pixels(image: Image.Image, side_px: int) -> tuple[NDArray[np.uint8]
             None, (max(1, image.width * side_px // long_side), max(1, image.height * side_px // long_side))
         )
     image.load()
-    flip, transpose = _UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation), (None, False))
+    flip, transpose = _UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation, 1), (None, False))
     size = (long_side, short_side) if (image.width >= image.height) != transpose else (short_side, long_side)
     image = _eight_bit(image)
     if (factor := max(image.size) // side_px) > 1:

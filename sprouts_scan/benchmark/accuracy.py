@@ -9,6 +9,7 @@ from sprouts_scan.judging.referee import Referee
 from sprouts_scan.judging.scanning import scan
 from sprouts_scan.simulator.scoring import Grade, grade, grade_sequence
 from sprouts_scan.simulator.sequences import Shot, SimulatedGame
+from sprouts_scan.simulator.snapshots import hasty_shot
 
 STARTING_DOTS = (3, 3, 4, 2, 3, 5)
 _MARGINS = ("OVER_LEGAL_MARGIN", "OVER_FAULT_MARGIN", "FOUL_MARGIN", "FOUL_STANDS_WITHIN")
@@ -30,6 +31,10 @@ def grade_scan(shot: Shot) -> Grade:
         return Grade.UNRESOLVED
     largest = max(found.games, key=lambda game: len(game.drawing.dots))
     return grade(largest.to_json(), shot.truth() | {"verdict": "legal"})
+
+
+def grade_hasty(seeds: Iterable[int]) -> Counter[Grade]:
+    return Counter(grade_scan(hasty_shot(seed)) for seed in seeds)
 
 
 def grade_with_margins(shots: Iterable[Shot], factor: float) -> Counter[Grade]:

@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -10,10 +11,11 @@ from tempfile import TemporaryDirectory
 import cv2
 
 from sprouts_scan.judging.referee import Referee
-from sprouts_scan.simulator.sequences import SimulatedGame
+from sprouts_scan.simulator.sequences import Shot, SimulatedGame
 from sprouts_scan.stopwatch import stage_seconds
 
 PHOTO_SIZE_PX = (3024, 4032)
+LARGE_GAME_STARTING_DOTS = 9
 
 
 @dataclass(frozen=True)
@@ -23,13 +25,27 @@ class Timing:
     photos: list[float]
     stages: dict[str, float]
     imread: float
+    dots: int
 
 
 def time_game(seed: int) -> Timing:
     game = SimulatedGame(seed, "everyday", 3, PHOTO_SIZE_PX)
+    return _time_shots(game.shots(fouls=(), mishaps=()))
+
+
+def time_large_game(seed: int) -> Timing:
+    """The last photos of a game that fills the page with about 30 dots."""
+    game = SimulatedGame(seed, "everyday", LARGE_GAME_STARTING_DOTS, PHOTO_SIZE_PX)
+    inks, turns = game.ink_by_turn(), len(game.board.turns)
+    return _time_shots(
+        game.shoot(inks[n], "legal", game.board.rewound(n)) for n in range(turns - 3, turns + 1)
+    )
+
+
+def _time_shots(shots: Iterable[Shot]) -> Timing:
     with TemporaryDirectory() as folder:
         files = []
-        for number, shot in enumerate(game.shots(fouls=(), mishaps=())):
+        for number, shot in enumerate(shots):
             files.append(Path(folder) / f"{number}.jpg")
             files[-1].write_bytes(shot.jpeg)
         return time_files(files)
@@ -51,4 +67,5 @@ def time_files(files: list[Path]) -> Timing:
         decodes.append(decoded - started)
         for stage, spent in seconds.items():
             stages[stage].append(spent)
-    return Timing(photos, {stage: median(spent) for stage, spent in stages.items()}, median(decodes))
+    medians = {stage: median(spent) for stage, spent in stages.items()}
+    return Timing(photos, medians, median(decodes), len(referee.drawing.dots) if referee.drawing else 0)

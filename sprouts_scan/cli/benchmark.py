@@ -10,6 +10,7 @@ import typer
 from sprouts_scan.cli.output import Status, with_progress
 
 MARGIN_FACTORS = (0.0, 0.5, 2.0)
+HASTY_PER_GAME = 10
 
 
 def benchmark(
@@ -50,6 +51,10 @@ def _print_accuracy(seeds: range, *, trade: bool) -> None:
         shots = accuracy.fresh_game(tier, seed)
         rows[f"referee, {tier}"] += accuracy.grade_referee(shots)
         rows[f"scan, {tier}"][accuracy.grade_scan(shots[-1])] += 1
+        if tier == "hard":
+            rows["scan, hasty"] += accuracy.grade_hasty(
+                range(HASTY_PER_GAME * seed, HASTY_PER_GAME * (seed + 1))
+            )
         for factor in MARGIN_FACTORS if trade else ():
             rows[f"referee, all, margins x {factor}"] += accuracy.grade_with_margins(shots, factor)
     _print_grades(
@@ -68,15 +73,12 @@ def _print_sweeps(seeds: range) -> None:
 
 
 def _print_speed(seed: int) -> None:
-    from sprouts_scan.benchmark.speed import time_game
+    from sprouts_scan.benchmark.speed import time_game, time_large_game
 
-    timing = time_game(seed)
-    print("\nMedian per 12 MP photo:")
-    for stage, seconds in [
-        *timing.stages.items(),
-        ("all", median(timing.photos)),
-        ("cv2.imread", timing.imread),
-    ]:
-        print(f"{stage:28}{1000 * seconds:7.0f} ms")
-    print(f"{'all / cv2.imread':28}{median(timing.photos) / timing.imread:7.1f}")
-    print("Each photo in turn, ms: " + " ".join(f"{1000 * seconds:.0f}" for seconds in timing.photos))
+    for timing in (time_game(seed), time_large_game(seed)):
+        print(f"\nMedian per 12 MP photo, up to {timing.dots} dots:")
+        rows = [*timing.stages.items(), ("all", median(timing.photos)), ("cv2.imread", timing.imread)]
+        for stage, seconds in rows:
+            print(f"{stage:28}{1000 * seconds:7.0f} ms")
+        print(f"{'all / cv2.imread':28}{median(timing.photos) / timing.imread:7.1f}")
+        print("Each photo in turn, ms: " + " ".join(f"{1000 * seconds:.0f}" for seconds in timing.photos))

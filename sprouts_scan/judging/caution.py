@@ -13,7 +13,6 @@ from sprouts_scan.rules.sketch import Meeting, Sketch, Stroke
 from sprouts_scan.rules.violations import Foul, Violation
 from sprouts_scan.seeing import conditions as seen
 from sprouts_scan.seeing.conditions import Conditions
-from sprouts_scan.seeing.evidence import PLAUSIBLE_ODDS, Evidence
 from sprouts_scan.seeing.look import Look
 
 # Ink that fades into paper over more than this share of a dot's radius is too soft to show small dots
@@ -76,16 +75,6 @@ def photo_doubt(conditions: Conditions, sketch: Sketch, dot_width_px: float) -> 
     return None
 
 
-def overlooked_in_tiny_game(sketch: Sketch, evidence: Evidence) -> Doubt | None:
-    """With lines this short, a whole move can hide in one mark that the reading left out."""
-    if _is_tight(sketch, evidence.dot_width_px):
-        for spot, runs in zip(evidence.spots, evidence.runs, strict=True):
-            clear_of_dots = (distances(sketch.places, spot.place) > np.add(sketch.radii, spot.radius)).all()
-            if spot.odds > PLAUSIBLE_ODDS and runs and clear_of_dots:
-                return Doubt(Reason.UNCLEAR_DOT, as_place(spot.place), Question.DOT)
-    return None
-
-
 def sharing_blur(outcomes: list[Outcome]) -> list[Outcome]:
     """Blur hides lines first, so bare dots are no sharper than the other games on their sheet."""
     blur = [doubt for outcome in outcomes for doubt in outcome.doubts if doubt.reason is Reason.BLURRED][:1]
@@ -143,7 +132,7 @@ def with_caution(outcome: Outcome, conditions: Conditions, dot_width_px: float) 
     doubts = hidden_first(doubts)
     if len(sketch.contacts) > MAX_CONTACTS:
         doubts.insert(0, Doubt(Reason.CROWDED, sketch.contacts[0].place))
-    if fouls and not doubts and _is_tight(sketch, dot_width_px):
+    if fouls and not doubts and is_tight(sketch, dot_width_px):
         doubts.append(Doubt(Reason.CROWDED, fouls[0].place))
     crossings_only = all(foul.violation is Violation.CROSSING for foul in fouls)
     if (
@@ -164,7 +153,9 @@ def _by_shared_dot(foul: Foul, sketch: Sketch, dot_width_px: float) -> bool:
     """Whether the strokes meet only as they reach one dot, which untidy hands do without any foul."""
     ends = Counter(dot for stroke in _meeting_at(foul, sketch) for dot in stroke.dots)
     shared = sketch.places[[dot for dot, count in ends.items() if count > 1]]
-    return bool((distances(shared, foul.place) < BY_DOT_WIDTHS * dot_width_px).any())
+    return foul.place is not None and bool(
+        (distances(shared, foul.place) < BY_DOT_WIDTHS * dot_width_px).any()
+    )
 
 
 def _meeting_at(foul: Foul, sketch: Sketch) -> list[Stroke]:
@@ -172,7 +163,7 @@ def _meeting_at(foul: Foul, sketch: Sketch) -> list[Stroke]:
     return [sketch.strokes[index] for contact in contacts for index in contact.strokes]
 
 
-def _is_tight(sketch: Sketch, dot_width_px: float) -> bool:
+def is_tight(sketch: Sketch, dot_width_px: float) -> bool:
     lengths = [length(stroke.path) for stroke in sketch.strokes]
     return len(lengths) > 2 and float(np.median(lengths)) < TIGHT_LINE_WIDTHS * dot_width_px
 

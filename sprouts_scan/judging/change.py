@@ -39,7 +39,7 @@ LABEL_WIDTHS = 2.6
 # An unattached stroke this many dot widths long may be part of a move that is too faint to see whole.
 FLOATING_WIDTHS = 4.0
 
-_OVERLOOKED = (
+OVERLOOKED = (
     "This dot may have been here from the start, too faint to count. If so, begin again from this photo; "
     "if not, check the move."
 )
@@ -226,7 +226,7 @@ class Comparison:
         """A "new" dot that a curve ends at, or where the last photo had a mark, may be a starting dot."""
         degrees, memory = sketch.degrees(), self.memory
         return [
-            Doubt(Reason.UNCLEAR_DOT, as_place(place), message=_OVERLOOKED)
+            Doubt(Reason.UNCLEAR_DOT, as_place(place), message=OVERLOOKED)
             for dot, place in enumerate(sketch.places)
             if dot >= self.before.dot_count
             and (degrees[dot] == 1 or memory.near_stray_dots.share_of(place[None]))

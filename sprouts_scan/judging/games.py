@@ -22,6 +22,9 @@ NEAR_SHARE = 0.5
 FAR_SHARE = 1.6
 # Bare marks beside a played game are holes or specks if their size differs from its dots' by this factor.
 ODD_SIZE_RATIO = 1.5
+# A mark that is this surely a dot may differ by more.
+PLAIN_DOT = 0.98
+PLAIN_DOT_SIZE_RATIO = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,11 +124,7 @@ def lay_out(pieces: list[Group], starting_dots: int | None) -> Layout:
     rest = [group for group in groups if group not in played]
     if played:
         radius = np.median([radius for game in played for radius in game.sketch.radii])
-        odd = [
-            g
-            for g in rest
-            if not g.strokes and abs(np.log(g.sketch.radii[0] / radius)) > np.log(ODD_SIZE_RATIO)
-        ]
+        odd = [group for group in rest if not group.strokes and _is_odd_size(group.sketch, radius)]
         rest, clutter = [group for group in rest if group not in odd], clutter + odd
     games, guessed = list(played), False
     for group in _clusters(rest, starting_dots):
@@ -153,6 +152,11 @@ def lay_out(pieces: list[Group], starting_dots: int | None) -> Layout:
             for a, b in combinations(games, 2)
         )
     return Layout(_in_reading_order(games), clutter, guessed)
+
+
+def _is_odd_size(bare: Sketch, usual_radius: float) -> bool:
+    ratio = PLAIN_DOT_SIZE_RATIO if bare.confidences[0] > PLAIN_DOT else ODD_SIZE_RATIO
+    return not 1 / ratio < bare.radii[0] / usual_radius < ratio
 
 
 def _is_full(game: Group, starting_dots: int | None, part: Group) -> bool:

@@ -1,16 +1,18 @@
-"""A last check on a legal position that could go on: does ink that the reading left out make another move?"""
+"""A last check on a legal reading: does ink that the reading left out make another move?"""
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from sprouts_scan.drawing import Question
+from sprouts_scan.judging.caution import is_tight
 from sprouts_scan.judging.findings import Doubt, Reason
 from sprouts_scan.polyline import Points, as_place, distances, middle_value
 from sprouts_scan.rules.embedding import embed
 from sprouts_scan.rules.position import MAX_DEGREE
 from sprouts_scan.rules.sketch import Sketch
 from sprouts_scan.seeing.conditions import Conditions
+from sprouts_scan.seeing.evidence import PLAUSIBLE_ODDS, Evidence
 
 # Left-out ink counts if it has this share of the contrast of the game's paler lines, which a ghost has not,
 # and this many times that of the ruling, which is what all but RULING_PERCENTILE of the paper stays under.
@@ -20,8 +22,32 @@ RULING_PERCENTILE = 96
 MIN_CONTRAST = 0.08
 # The game's own ink is masked this far round its lines and dots.
 OWN_INK_PX = 4
+# Dots whose centres are within this many times the sum of their radii leave no paper to see a move on.
+TOUCHING_RADII = 1.35
 # Ink reaches a dot or a line if it comes this near, in dot widths, beyond that.
 REACH_WIDTHS = 0.45
+
+
+def overlooked(sketch: Sketch, evidence: Evidence, conditions: Conditions) -> Doubt | None:
+    width = evidence.dot_width_px
+    hidden = _hidden_in_a_mark(sketch, evidence, conditions) if is_tight(sketch, width) else None
+    return hidden or overlooked_move(sketch, conditions, width)
+
+
+def _hidden_in_a_mark(sketch: Sketch, evidence: Evidence, conditions: Conditions) -> Doubt | None:
+    """Where lines are very short, a whole move can hide in a mark that was left out, or in two merged dots."""
+    for spot, runs in zip(evidence.spots, evidence.runs, strict=True):
+        if (
+            spot.odds > PLAUSIBLE_ODDS
+            and runs
+            and distances(sketch.places, spot.place).min() > min(sketch.radii)
+        ):
+            return Doubt(Reason.UNCLEAR_DOT, as_place(spot.place), Question.DOT)
+    for place, radius in zip(sketch.places, sketch.radii, strict=True):
+        touching = (distances(sketch.places, place) < TOUCHING_RADII * np.add(sketch.radii, radius)).sum() > 1
+        if touching or conditions.spills_over(place, radius):
+            return Doubt(Reason.CROWDED, as_place(place))
+    return None
 
 
 def overlooked_move(sketch: Sketch, conditions: Conditions, dot_width_px: float) -> Doubt | None:

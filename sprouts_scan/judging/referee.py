@@ -10,7 +10,7 @@ from sprouts_scan.judging.findings import Reason
 from sprouts_scan.judging.following import follow
 from sprouts_scan.judging.options import check_starting_dots, crop_within
 from sprouts_scan.judging.overruling import TracedMove, declared_moves, declared_start
-from sprouts_scan.judging.recount import recount
+from sprouts_scan.judging.recount import with_recount
 from sprouts_scan.judging.scanning import scan_look
 from sprouts_scan.photo import PhotoSource, as_photo
 from sprouts_scan.polyline import Place
@@ -74,8 +74,8 @@ class Referee:
         if before := self.drawing:
             look = look_at(opened)
             ruling = follow(before, look, answers)
-            if not (self.starting_dots or answers or look.kit):
-                ruling = recount(before, look, ruling) or ruling
+            if not (self.starting_dots or self.crop or answers or look.kit):
+                ruling = with_recount(ruling, before, look)
         else:
             crop = crop_within(self.crop, opened.size)
             look = look_at(opened, crop)

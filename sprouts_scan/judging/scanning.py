@@ -7,11 +7,11 @@ import shapely
 
 from sprouts_scan.drawing import Answer
 from sprouts_scan.judging.answers import carried, heeding, with_answered_dots
-from sprouts_scan.judging.caution import overlooked_in_tiny_game, photo_doubt, sharing_blur, why_nothing
+from sprouts_scan.judging.caution import photo_doubt, sharing_blur, why_nothing
 from sprouts_scan.judging.drawings import drawing_of, marks_beside
 from sprouts_scan.judging.findings import Doubt, Reason, doubt_finding, foul_finding
 from sprouts_scan.judging.games import Group, Layout, lay_out
-from sprouts_scan.judging.leftovers import overlooked_move
+from sprouts_scan.judging.leftovers import overlooked
 from sprouts_scan.judging.lone_position import LoneAssessor
 from sprouts_scan.judging.options import check_starting_dots, crop_within
 from sprouts_scan.judging.sharing import inside_crop, on_paper, share_of
@@ -76,9 +76,7 @@ def scan_look(
         outcome = weigh(own, knowledge, LoneAssessor(conditions, own.dot_width_px, starting_dots, printed))
         doubt = photo_doubt(conditions, outcome.sketch, own.dot_width_px)
         if not doubt and outcome.legal and not answers:
-            doubt = overlooked_in_tiny_game(outcome.sketch, own) or overlooked_move(
-                outcome.sketch, conditions, own.dot_width_px
-            )
+            doubt = overlooked(outcome.sketch, own, conditions)
         if not doubt and not crop and not starting_dots and _lost_among_doodles(outcome, layout):
             doubt = Doubt(Reason.NO_GAME, as_place(game.points.mean(0)), message=_SEVERAL_DOODLES)
         weighed.append(replace(outcome, doubts=[doubt] if doubt else outcome.doubts))

@@ -86,7 +86,7 @@ class Conditions:
         cv2.polylines(area, [hull], True, 1, max(1, round(2 * dot_width_px / SHRINK)))
         cells = np.flatnonzero(area)
         cells = cells[self._is_foreign(self.look.paper.reshape(-1, 3).take(cells, axis=0))]
-        hidden = np.column_stack(np.divmod(cells, area.shape[1]))[:, ::-1] * SHRINK
+        hidden = np.column_stack(np.unravel_index(cells, area.shape))[:, ::-1] * SHRINK
         return hidden.mean(0) if len(hidden) * SHRINK**2 > 2 * dot_width_px**2 else None
 
     def spills_over(self, place: Vector, radius_px: float) -> bool:

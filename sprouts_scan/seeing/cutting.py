@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sprouts_scan.polyline import angle_between_deg, unit
-from sprouts_scan.rules.sketch import Meeting
 from sprouts_scan.seeing.choices import Chooser, Topic
 from sprouts_scan.seeing.dots import Spot
 from sprouts_scan.seeing.evidence import FIRM, RIM_PX, Evidence, spans
@@ -20,6 +19,7 @@ GRAZE_ODDS_PER_PX = 1.3
 # A ring on a line, this plain and this hollow, is a dot or else a curl by which the line crosses itself.
 CURL_ODDS = 2.5
 CURL_FILL = 0.35
+CURL_INK = 0.06
 # A line that is not firm is as likely as not at EVEN_LINE in the line map; log-odds grow from there.
 EVEN_LINE = 0.42
 ODDS_PER_LINE = 13.0
@@ -31,7 +31,7 @@ TAIL_TURN_DEG = 50.0
 def cut_at_dots(evidence: Evidence, chooser: Chooser) -> Web:
     """The skeleton as pieces that stop at the chosen dots, and wherever a firm line turns doubtful."""
     web = Web(evidence.dot_width_px)
-    chosen, curls = [], []
+    chosen = []
     for index, (spot, odds) in enumerate(zip(evidence.spots, evidence.spot_odds, strict=True)):
         choice = chooser.choose(Topic.DOT, spot.place[None], odds)
         if choice.taken:
@@ -41,8 +41,8 @@ def cut_at_dots(evidence: Evidence, chooser: Chooser) -> Web:
         elif spot.odds > 0 and evidence.approaches[index].arms >= 2:
             # The line map says little inside what the network took for a dot, so the lines simply meet there.
             chosen.append((web.new_node(), index))
-            if spot.odds > CURL_ODDS and spot.fill < CURL_FILL:
-                curls.append((chosen[-1][0], spot.place))
+            if spot.odds > CURL_ODDS and (spot.fill < CURL_FILL or spot.ink < CURL_INK):
+                web.curls.append(spot)
     # Each point's label: the dot that owns it (negative), or whether the line is firm there.
     labels = evidence.firm.astype(int)
     claims = np.full(len(labels), np.inf)
@@ -54,8 +54,6 @@ def cut_at_dots(evidence: Evidence, chooser: Chooser) -> Web:
             labels[stretch][owned], claims[stretch][owned] = node, claim[owned]
     for track, (first, last) in zip(evidence.tracks, pairwise(evidence.starts.tolist()), strict=True):
         _cut_track(web, track, labels[first:last])
-    for node, place in curls:
-        web.meet(Meeting.CROSSING, place, web.arms[node])
     return web
 
 

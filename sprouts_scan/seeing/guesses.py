@@ -22,6 +22,8 @@ ANCHOR_LINES = 5
 # Dots alone give guesses while the drawing has no more lines than this, from at most so many new dots.
 FEW_LINES = 4
 MOST_DOTS_TRIED = 36
+# A roughly placed line is still taken for a new one if it strays from it by this share of its length.
+STRAYING_SHARE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +69,27 @@ def line_guesses(old: Landmarks, sketch: Sketch) -> NDArray:
     targets = np.array([*curves, *(curve[::-1] for curve in curves)])
     anchors = sorted(old.lines, key=length)[-ANCHOR_LINES:]
     return np.concatenate([_affine_fits(spread(line, 7), targets) for line in anchors])
+
+
+def guess_along_lines(
+    old: Landmarks, placed: list[Points], sketch: Sketch, dot_width_px: float
+) -> Homography | None:
+    """A better fit from a partial one, in which the old lines are `placed` so.
+
+    A line that sets out right ends right, however far off the fit has put that end.
+    """
+    curves = [spread(stroke.path, 7) for stroke in sketch.strokes if len(stroke.dots) == 2]
+    targets = np.array([*curves, *(curve[::-1] for curve in curves)]).reshape(-1, 7, 2)
+    pairs = []
+    for line, laid in zip(old.lines, placed, strict=True) if curves else ():
+        gaps = np.linalg.norm(targets - spread(laid, 7), axis=2)
+        best = int(gaps.mean(axis=1).argmin())
+        if gaps[best, [0, -1]].min() < 2 * dot_width_px and gaps[best].mean() < STRAYING_SHARE * length(laid):
+            pairs.append((spread(line, 7), targets[best]))
+    if len(pairs) < 2:
+        return None
+    sources, goals = (np.concatenate(side) for side in zip(*pairs, strict=True))
+    return cv2.findHomography(sources, goals)[0]
 
 
 def dot_guesses(old: Landmarks, evidence: Evidence) -> NDArray:

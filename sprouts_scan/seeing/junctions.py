@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sprouts_scan.polyline import Points, Vector, angle_between_deg, resample
+from sprouts_scan.polyline import Points, Vector, angle_between_deg, distances, resample
 from sprouts_scan.rules.sketch import Meeting
 from sprouts_scan.seeing.choices import Chooser, Topic
 from sprouts_scan.seeing.dots import Spot
+from sprouts_scan.seeing.evidence import near_px
 from sprouts_scan.seeing.trimming import DOT_EYE_WIDTHS, tidy
 from sprouts_scan.seeing.web import Arm, Piece, Web
 
@@ -37,6 +38,9 @@ def resolve_junctions(web: Web, chooser: Chooser) -> None:
     _pair_off_meetings(web, chooser, clear_px=0)
     for node in web.junctions():
         _dot_or_dead_end(web, node, chooser)
+    for curl in web.curls:
+        near = [piece for piece in web.pieces if distances(piece.path, curl.place).min() < near_px(curl)]
+        web.meet(Meeting.CROSSING, curl.place, [Arm(piece, 0) for piece in near[:1]])
 
 
 def _pair_off_meetings(web: Web, chooser: Chooser, *, clear_px: float) -> None:

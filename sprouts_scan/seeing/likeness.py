@@ -117,7 +117,7 @@ def _against_sure_dots(looks: NDArray, odds: NDArray, bare: NDArray) -> NDArray:
     usual = middle_value(looks[sure].T)
     sheet = [min(len(sure), 4), bare[sure].mean(), middle_value(np.abs(looks[sure, 0] - usual[0]))]
     differences = np.hstack([looks - usual, closest]).clip(-1.5, 1.5)
-    return np.hstack([differences, np.abs(differences), np.tile(sheet, (len(looks), 1))])
+    return np.hstack([differences, np.abs(differences), np.tile(np.array(sheet), (len(looks), 1))])
 
 
 def _against_neighbour(

@@ -22,6 +22,7 @@ from sprouts_scan.seeing.guesses import (
     Landmarks,
     corner_guesses,
     dot_guesses,
+    guess_along_lines,
     line_guesses,
     squash_of,
 )
@@ -32,6 +33,10 @@ LINE_SAMPLES = 160
 REFINED_GUESSES = 8
 # A drawing with many lines fits this well in only one way.
 UNMISTAKABLE_SHARE = 0.95
+# One that fits less well is laid on again, by the lines that do fit, at most this many times.
+MAX_MENDINGS = 3
+# At each step of refining, ink attracts from this share of the drawing's size.
+REACH_SHARES = (0.07, 0.05, 0.04, 0.03, 0.02, 0.02, 0.012, 0.012)
 # Two photos, each tilted up to 45 degrees, squash one against the other by no more than this.
 MAX_SQUASH = 2.3
 # Typical squash, as a logarithm, between two photos as they are, and between two flattened sheets.
@@ -87,6 +92,16 @@ def register(
         results.append(fitter.refine(guess))
         if results[-1].found > UNMISTAKABLE_SHARE and len(old.lines) > FEW_LINES:
             break
+    for _ in range(MAX_MENDINGS if len(old.lines) > 1 and results else 0):
+        best = min(results, key=lambda result: result.cost)
+        if best.found > UNMISTAKABLE_SHARE:
+            break
+        along = guess_along_lines(
+            old, [best.carry(line) for line in old.lines], sketch, evidence.dot_width_px
+        )
+        if along is None or (mended := fitter.refine(along, first_step=3)).cost > best.cost - 1:
+            break
+        results.append(mended)
     distinct: list[Registration] = []
     for result in sorted(
         results, key=lambda result: result.cost - _corner_bonus(result, by_corners, old, evidence)
@@ -162,9 +177,9 @@ class _Fitter:
         targets = np.vstack([self.places[spots], self.ink[inks]])
         return targets, np.hypot(*(targets - placed).T), spots
 
-    def refine(self, homography: Homography) -> Registration:
+    def refine(self, homography: Homography, first_step: int = 0) -> Registration:
         size_px = self.extent * local_scale(homography, self.centre)
-        for share in (0.07, 0.05, 0.04, 0.03, 0.02, 0.02, 0.012, 0.012) if self.count > 1 else ():
+        for share in REACH_SHARES[first_step:] if self.count > 1 else ():
             placed = project(homography, self.points)
             targets, gaps, _ = self._nearest(placed)
             homography = (

@@ -59,7 +59,7 @@ def plan_view(glance: Glance, patches: Patches, flattening: Homography | None) -
         zoom = float(np.clip(zoom, *(np.array(DOT_RADIUS_RANGE_PX) / radius)))
     affordable = min(MAX_READ_PIXELS / sizes.prod(1).sum(), MAX_VIEW_PIXELS / (high - low).prod()) ** 0.5
     zoom = min(zoom, MAX_ENLARGEMENT, affordable)
-    frame = zoom * project(from_glance, corners_of((0, 0, *glance.picture.shape[1::-1])))
+    frame = zoom * project(from_glance, corners_of((0, 0, glance.picture.shape[1], glance.picture.shape[0])))
     boxes = [_with_context(outline * zoom, frame if flattening is None else None) for outline in outlines]
     left, top = np.min([box[:2] for box in boxes], axis=0)
     width, height = np.max([(x + w - left, y + h - top) for x, y, w, h in boxes], axis=0)

@@ -73,6 +73,7 @@ class Web:
         self.dots: dict[int, Spot] = {}
         self.dot_confidences: dict[int, float] = {}
         self.meetings: list[tuple[Meeting, Vector]] = []
+        self.curls: list[Spot] = []
         self.arms: dict[int, list[Arm]] = defaultdict(list)
         self.pieces: dict[Piece, None] = {}
         # Skeleton nodes are pixel numbers, which are positive.

@@ -55,7 +55,8 @@ def retraced(rng: Generator, ink: Ink) -> Ink:
         first = int(rng.integers(len(path) - 40))
         if kind < 0.2:
             part = path[first : first + int(rng.integers(40, 200))]
-            aside = np.linspace(*rng.normal(0, 0.6 * mark.tool.width_mm, 2), len(part))
+            from_mm, to_mm = rng.normal(0, 0.6 * mark.tool.width_mm, 2)
+            aside = np.linspace(from_mm, to_mm, len(part))
             marks.append(Mark(part + normals(part) * aside[:, None], mark.tool))
         elif kind < 0.35:
             blob = replace(mark.tool, width_mm=mark.tool.width_mm * rng.uniform(1, 1.4), pressure=1.0)

@@ -24,9 +24,10 @@ def drawn(paths, level=1.0):
 
 def evidence(places, paths, faint=(), also_inked=()):
     line = np.maximum(drawn(paths), drawn(faint, 0.35))
-    evened = cv2.cvtColor(
-        (200 - 120 * np.maximum(line, drawn(also_inked))).astype(np.uint8), cv2.COLOR_GRAY2BGR
-    )
+    ink = np.maximum(line, drawn(also_inked))
+    for place in places:
+        cv2.circle(ink, place, 5, 1, -1)
+    evened = cv2.cvtColor((200 - 120 * ink).astype(np.uint8), cv2.COLOR_GRAY2BGR)
     spots = [Spot(np.array(place, float), 6.0, 7.0) for place in places]
     return Evidence(spots, find_tracks(line, evened), darkness_of(evened))
 
@@ -99,3 +100,39 @@ def test_a_faint_line_is_a_choice_that_can_be_reversed():
 def test_nothing_reads_as_nothing():
     sketch = sketch_of([], [])
     assert (len(sketch.places), sketch.strokes) == (0, ())
+
+
+def test_two_lines_that_meet_in_a_point_short_of_a_dot_both_reach_it():
+    assert ends(sketch_of([LEFT, (270, 80), (270, 160)], [[(270, 80), (46, 120), (270, 160)]])) == [
+        [0, 1],
+        [0, 2],
+    ]
+
+
+def test_a_line_that_turns_back_near_a_dot_does_not_reach_it():
+    turn = [(90 - 40 * np.sin(angle), 120 - 40 * np.cos(angle)) for angle in np.linspace(0, np.pi, 20)]
+    assert ends(sketch_of([LEFT, (270, 80), (270, 160)], [[(270, 80), *turn, (270, 160)]])) == [[1, 2]]
+
+
+def test_three_lines_that_funnel_into_a_dot_do_not_cross():
+    far = [(270, 40), RIGHT, (270, 200)]
+    sketch = sketch_of([LEFT, *far], [[LEFT, (50, 120), place] for place in far])
+    assert (ends(sketch), sketch.contacts) == ([[0, 1], [0, 2], [0, 3]], ())
+
+
+def test_lines_that_touch_just_after_leaving_their_dot_are_no_foul():
+    paths = [[LEFT, (44, 120 + 5 * side), (60, 120), (270, 120 + 70 * side)] for side in (-1, 1)]
+    sketch = sketch_of([LEFT, (270, 50), (270, 190)], paths)
+    assert (ends(sketch), sketch.contacts) == ([[0, 1], [0, 2]], ())
+
+
+def test_a_hook_at_the_end_of_a_line_does_not_lead_it_away_from_its_dot():
+    assert ends(sketch_of([LEFT, RIGHT], [[LEFT, (252, 120), (247, 111)]])) == [[0, 1]]
+
+
+def test_a_ring_on_a_line_that_is_no_dot_is_a_curl():
+    seen = evidence([LEFT, RIGHT], [[LEFT, RIGHT]])
+    seen = seen.narrowed([*seen.spots, Spot(np.array([150.0, 112]), 12, 6, ink=0.0, fill=0.0)])
+    sketch = read(seen, lambda topic, points: -40.0 * (topic is Topic.DOT and points[0, 0] == 150)).sketch
+    assert ends(sketch) == [[0, 1]]
+    assert [contact.kind for contact in sketch.contacts] == [Meeting.CROSSING]

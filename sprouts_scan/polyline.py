@@ -113,5 +113,5 @@ def local_scale(homography: Homography, place: ArrayLike) -> float:
 
 
 def as_place(point: ArrayLike) -> Place:
-    x, y = np.asarray(point, float)
-    return float(x), float(y)
+    x, y = np.asarray(point, float).tolist()
+    return x, y

@@ -30,6 +30,8 @@ FOUL_STANDS_WITHIN = 2.5
 # Choices surer than this are not tried the other way, and no more readings than this are made.
 MAX_REVERSAL = 6.0
 MAX_READINGS = 28
+# A doubt stands once this many further readings have not bettered it.
+MAX_READINGS_IN_VAIN = 10
 # A first reading with this many faults will not be mended by reversing a few choices.
 HOPELESS_COST = 14.0
 SAME_FOUL_PX = 25.0
@@ -125,6 +127,8 @@ def _explore(
         best = min(candidates, key=lambda candidate: candidate.cost, default=None)
         if best and best.outcome.doubts and waiting[keys] > best.cost:
             # Nothing that waits can win, and a doubt needs no margin over its rivals.
+            break
+        if best and best.outcome.doubts and len(candidates) - candidates.index(best) > MAX_READINGS_IN_VAIN:
             break
         promise = waiting.pop(keys)
         if best and promise > best.cost + OVER_LEGAL_MARGIN + (len(keys) > 1):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sprouts_scan.polyline import angle_between_deg, as_place, distances, resample
+from sprouts_scan.polyline import angle_between_deg, as_complex, resample
 from sprouts_scan.seeing.choices import Chooser, Topic
 from sprouts_scan.seeing.dots import Spot
 from sprouts_scan.seeing.web import Piece, Web
@@ -18,15 +18,21 @@ ODDS_PER_WIDTH = 2.4
 OPENING_DEG_PER_ODDS = 13.0
 AIM_DEG_PER_ODDS = 14.0
 MIN_ODDS = -2.0
+# A line with no bend sharper than this is not weighed at all.
+WIDEST_DEG = 85.0
 
 
 def join_cusps(web: Web, chooser: Chooser) -> None:
     """Lead each point to its dot by a stem, which `resolve_junctions` then gives to both lines."""
-    for node, dot in web.dots.items():
-        reach_px = dot.radius + REACH_WIDTHS * web.dot_width_px
-        for piece in [piece for piece in web.pieces if piece.may_come_within(reach_px, as_place(dot.place))]:
-            inner = piece.path[LEG_POINTS:-LEG_POINTS]
-            if len(inner) and (gaps := distances(inner, dot.place)).min() < reach_px:
+    for piece in [piece for piece in web.pieces if len(piece.path) > 2 * LEG_POINTS]:
+        points = as_complex(piece.path)
+        tips = points[LEG_POINTS:-LEG_POINTS]
+        openings = np.angle((points[: -2 * LEG_POINTS] - tips) * (points[2 * LEG_POINTS :] - tips).conj())
+        if np.abs(openings).min() > np.radians(WIDEST_DEG):
+            continue
+        for node, dot in web.dots.items():
+            gaps = np.abs(tips - complex(*dot.place))
+            if piece in web.pieces and gaps.min() < dot.radius + REACH_WIDTHS * web.dot_width_px:
                 _weigh_bend(web, piece, LEG_POINTS + int(gaps.argmin()), node, dot, chooser)
 
 

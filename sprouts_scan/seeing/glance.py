@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sprouts_scan.photo import Photo, scaling
-from sprouts_scan.polyline import Homography, Points, project
+from sprouts_scan.polyline import Homography, Points, heading, project
 from sprouts_scan.seeing import sheet
 from sprouts_scan.seeing.dots import Spot, find_spots
 from sprouts_scan.seeing.light import Image, dark_on_light, darkness_of, even_out, sample, strengthened
@@ -21,15 +21,18 @@ THUMBNAIL_SIDE_PX = 256
 DARK_LEVEL = 110
 # In the glance, ink is gathered in cells of this size, and this many cells round it are read closely.
 CELL_PX = 8
-MARGIN_CELLS = 5
+MARGIN_CELLS = 4
+BREAK_CELLS = 2
 # In the glance a line is possible above the first of these and firm above the second; a dot is possible
 # above these log-odds; and this many firm cells with no dot are a doodle.
 GLANCE_LINE = (0.18, 0.7)
 GLANCE_DOT_ODDS = -4.0
 DOODLE_CELLS = 12
-# With fewer line pixels per dot than this a game may still have bare dots, which the scout can miss. The main
-# network then takes the glance, and so many specks with this share of a dot's darkness get a close look too.
-SPARSE_LINE_PX = 300
+# The scout can miss a bare dot, so the main network takes the glance until this many dots have lines.
+OPENING_JOINED_DOTS = 4
+# With fewer line pixels per dot than this a game may still have bare dots. So many specks with this share
+# of a dot's darkness then get a close look too.
+SPARSE_LINE_PX = 250
 MAX_SPECKS = 6
 SPECK_SHARE = 0.4
 # Ink that takes less than this share of the light is strengthened up to it, by at most this factor.
@@ -37,6 +40,8 @@ USUAL_INK = 0.36
 MAX_INK_GAIN = 2.0
 # Ink that needs this much may have been partly missed, so the main network takes the glance again.
 PALE_GAIN = 1.35
+
+_RIM = np.array([heading(step * np.pi / 16) for step in range(32)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +59,13 @@ class Glance:
         return round(self.darkness.shape[1] / self.maps.line.shape[1])
 
     @property
-    def is_sparse(self) -> bool:
-        """Whether there is so little line for each dot that the game may still have bare dots."""
-        dots = sum(spot.odds > 0 for spot in self.spots)
-        return self.shrink * len(self.on_lines(0.5)) <= SPARSE_LINE_PX * max(dots, 1)
+    def is_opening(self) -> bool:
+        """Whether so few dots have lines yet that most of the game rests on bare ones."""
+        rims = np.array([s.place + (s.radius + 3) * _RIM for s in self.spots if s.odds > 0]).reshape(
+            -1, len(_RIM), 2
+        )
+        joined = (sample(self.maps.line, rims / self.shrink) > 0.5).any(axis=1)
+        return bool(joined.sum() < max(OPENING_JOINED_DOTS, len(joined) / 2))
 
     def on_lines(self, least: float) -> NDArray[np.intp]:
         """Places in the picture where the line map is above this, one for each pixel of the map."""
@@ -85,7 +93,7 @@ def glance_at(photo: Photo, area: Box) -> Glance:
         )
     best = glances[0] if len(glances) == 1 else max(glances, key=_ink_seen)
     gain = ink_gain(best)
-    if gain < PALE_GAIN and not best.is_sparse:
+    if gain < PALE_GAIN and not best.is_opening:
         return best
     maps = ink_maps(strengthened(even_out(best.picture), gain))
     return replace(best, maps=maps, spots=find_spots(maps, best.darkness))
@@ -129,24 +137,30 @@ def ink_patches(glance: Glance, sheet_corners: Points | None) -> Patches:
     beside = [label for label in np.unique(labels[near]) if label and firm_cells[label] > 1]
     doodles = np.flatnonzero((firm_cells > DOODLE_CELLS) & (len(dotted) > 1))
     kept = np.isin(labels, [*dotted, *beside, *(label for label in doodles if _is_curved(labels == label))])
-    grown = cv2.dilate(kept.view(np.uint8), np.ones((2 * MARGIN_CELLS + 1,) * 2, np.uint8))
-    boxes = cv2.connectedComponentsWithStats(grown)[2][1:, :4] * CELL_PX
-    largest_px = stats[dotted, 2:4].max(initial=1) * CELL_PX
+    boxes = _boxes_round(kept, MARGIN_CELLS) * CELL_PX
+    # A faint line shows here in pieces, so those that nearly meet count as one drawing.
+    largest_px = (_boxes_round(kept, BREAK_CELLS)[:, 2:] - 2 * BREAK_CELLS).max(initial=1) * CELL_PX
     return Patches([(x, y, min(w, width - x), min(h, height - y)) for x, y, w, h in boxes], largest_px)
+
+
+def _boxes_round(cells: NDArray[np.bool_], margin: int) -> NDArray[np.int32]:
+    grown = cv2.dilate(cells.view(np.uint8), np.ones((2 * margin + 1,) * 2, np.uint8))
+    return cv2.connectedComponentsWithStats(grown)[2][1:, :4]
 
 
 def _dark_specks(glance: Glance) -> NDArray[np.intp]:
     """Early in a game, the darkest other marks near its dots: a bare dot may be too small for the glance."""
     places = np.array([spot.place for spot in glance.spots if spot.odds > 0]).reshape(-1, 2)
-    if not len(places) or not glance.is_sparse:
+    if not len(places) or glance.shrink * len(glance.on_lines(0.5)) > SPARSE_LINE_PX * len(places):
         return np.empty((0, 2), np.intp)
-    ink = cv2.GaussianBlur(glance.darkness, (0, 0), 1.3)
+    ink = cv2.GaussianBlur(glance.darkness, (7, 7), 1.3)
     known = cv2.dilate(
         (np.maximum(glance.maps.line, glance.maps.disc) > 0.5).view(np.uint8), None, iterations=2
     )
     least = SPECK_SHARE * np.median(sample(ink, places))
     peaks = (ink > max(least, 0.04)) & (ink >= cv2.dilate(ink, np.ones((9, 9), np.uint8)))
     specks = np.column_stack(np.divmod(np.flatnonzero(peaks), ink.shape[1]))[:, ::-1]
+    specks = specks[((specks > CELL_PX) & (specks < np.array(ink.shape[::-1]) - CELL_PX)).all(axis=1)]
     specks = specks[sample(known, specks // glance.shrink) == 0]
     around = specks[:, None] + max(7, 2 * glance.spots[0].radius + 2) * np.array(
         [(1, 0), (-1, 0), (0, 1), (0, -1), (0.7, 0.7), (-0.7, 0.7), (0.7, -0.7), (-0.7, -0.7)]

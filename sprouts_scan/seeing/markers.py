@@ -33,6 +33,8 @@ MIN_LETTERED = 6
 ROUGH_ERROR_MM = 25.0
 GAP_MM = 4.0
 FAINT_INK = 0.2
+# A printed dot takes at least this share of the light, even with its white letter.
+PRINTED_INK = 0.35
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +94,8 @@ def find_kit(photo: Photo, spots: Sequence[Spot] = (), to_photo: Homography | No
     if len(markers) > 1 or to_photo is None:
         return None
     carry = photo.to_pixels @ to_photo
-    marks = [(project(carry, s.place), s.radius * local_scale(carry, s.place)) for s in spots if s.odds > 0]
+    dark = [spot for spot in spots if spot.odds > 0 and spot.ink > PRINTED_INK]
+    marks = [(project(carry, s.place), s.radius * local_scale(carry, s.place)) for s in dark]
     if (found := sheet_by_letters(grey, marks)) is None:
         return None
     layout, fit, dots = found

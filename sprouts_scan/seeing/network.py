@@ -59,4 +59,4 @@ def _run(name: str, evened: Image, shrink: int) -> InkMaps:
     for plane, colour in zip(planes[0], cv2.split(padded), strict=True):
         cv2.LUT(colour, INK_STRENGTH, plane)
     (maps,) = _session(name).run(None, {"picture": planes})
-    return InkMaps(*maps[0, :, : height // shrink, : width // shrink])
+    return InkMaps(*np.ascontiguousarray(maps[0, :, : height // shrink, : width // shrink]))

@@ -8,12 +8,13 @@ import numpy as np
 from sprouts_scan.drawing import Question
 from sprouts_scan.judging.findings import Doubt, Reason
 from sprouts_scan.judging.weighing import Outcome
-from sprouts_scan.polyline import Vector, as_place, distances, length, local_scale
+from sprouts_scan.polyline import Place, Vector, as_place, distances, length, local_scale, middle_value
 from sprouts_scan.rules.sketch import Meeting, Sketch, Stroke
 from sprouts_scan.rules.violations import Foul, Violation
 from sprouts_scan.seeing import conditions as seen
 from sprouts_scan.seeing.conditions import Conditions
 from sprouts_scan.seeing.look import Look
+from sprouts_scan.seeing.pale_lines import Profile, is_smear
 
 # Ink that fades into paper over more than this share of a dot's radius is too soft to show small dots
 # and near touches, unless the edge is as sharp as the view's own pixels allow.
@@ -134,6 +135,8 @@ def with_caution(outcome: Outcome, conditions: Conditions, dot_width_px: float) 
         doubts.insert(0, Doubt(Reason.CROWDED, sketch.contacts[0].place))
     if fouls and not doubts and is_tight(sketch, dot_width_px):
         doubts.append(Doubt(Reason.CROWDED, fouls[0].place))
+    if fouls and not doubts and (ghost := _ghost_in(sketch, conditions)):
+        doubts.append(Doubt(Reason.FAINT_LINE, ghost, Question.LINE))
     crossings_only = all(foul.violation is Violation.CROSSING for foul in fouls)
     if (
         len({foul.place for foul in fouls if foul.violation is not Violation.MOVE_AFTER_END})
@@ -142,6 +145,14 @@ def with_caution(outcome: Outcome, conditions: Conditions, dot_width_px: float) 
     ):
         doubts.append(Doubt(Reason.CROWDED, fouls[0].place))
     return replace(outcome, fouls=fouls, doubts=outcome.doubts + doubts)
+
+
+def _ghost_in(sketch: Sketch, conditions: Conditions) -> Place | None:
+    """The middle of a stroke that looks rubbed out. An erased foul is the likeliest source of a false one."""
+    profiles = [conditions.profile_along(stroke.path) for stroke in sketch.strokes]
+    usual = Profile(*middle_value(np.array(profiles or [Profile(0, 0)]).T))
+    smears = (s.path for s, profile in zip(sketch.strokes, profiles, strict=True) if is_smear(profile, usual))
+    return next((as_place(path[len(path) // 2]) for path in smears), None)
 
 
 def _has_a_scrap(foul: Foul, sketch: Sketch, dot_width_px: float) -> bool:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sprouts_scan.polyline import Points, Vector, heading, middle_value, project
 from sprouts_scan.seeing.light import SHRINK, sample
 from sprouts_scan.seeing.look import Look
-from sprouts_scan.seeing.pale_lines import profile_of
+from sprouts_scan.seeing.pale_lines import Profile, profile_of
 
 # Below this grey level of the paper, noise swamps pencil.
 DARK_PAPER_LEVEL = 28
@@ -35,7 +35,7 @@ class Conditions:
     def __init__(self, look: Look, ink: Points) -> None:
         self.look, self.ink = look, ink
         # Most readings share most of their lines.
-        self._contrasts: dict[bytes, float] = {}
+        self._profiles: dict[bytes, Profile] = {}
 
     @cached_property
     def _paper_at_ink(self) -> NDArray[np.float32]:
@@ -103,9 +103,12 @@ class Conditions:
 
     def contrast_along(self, path: Points) -> float:
         """How much darker than the paper beside it a path is, as a share of the light."""
-        if (key := path.tobytes()) not in self._contrasts:
-            self._contrasts[key] = profile_of(path, self.look.darkness).contrast if len(path) > 1 else 0.0
-        return self._contrasts[key]
+        return self.profile_along(path).contrast
+
+    def profile_along(self, path: Points) -> Profile:
+        if (key := path.tobytes()) not in self._profiles:
+            self._profiles[key] = profile_of(path, self.look.darkness) if len(path) > 1 else Profile(0, 0)
+        return self._profiles[key]
 
     def edge_width_px(self, points: Points, reach_px: float) -> float:
         """Over how many pixels the ink at these points fades into paper."""

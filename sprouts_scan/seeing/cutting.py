@@ -1,11 +1,12 @@
 """The first steps of a reading: which marks are dots, where they cut the skeleton, and which lines are real."""
 
+import math
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import angle_between_deg, unit
+from sprouts_scan.polyline import Vector, angle_between_deg, unit
 from sprouts_scan.seeing.choices import Chooser, Topic
 from sprouts_scan.seeing.dots import Spot
 from sprouts_scan.seeing.evidence import FIRM, RIM_PX, Evidence, spans
@@ -125,12 +126,19 @@ def _weigh_group(web: Web, group: list[Piece], chooser: Chooser) -> None:
                 web.remove(piece)
         return
     carries_on = sum(node not in web.dots and web.degree(node) == 2 for node in anchors)
+    if short and carries_on > 1 and _beside_a_dot(web, points[len(points) // 2]):
+        # Two lines that stop at one dot face each other too, without being one line.
+        carries_on = 0
     odds = ODDS_PER_LINE * (strength - EVEN_LINE) + (2.5 if short else 1.0) * carries_on
     choice = chooser.choose(Topic.FAINT_LINE, points, odds)
     for piece in group:
         piece.confidence = choice.confidence
         if not choice.taken:
             web.remove(piece)
+
+
+def _beside_a_dot(web: Web, place: Vector) -> bool:
+    return any(math.dist(dot.place, place) < dot.radius + web.dot_width_px / 2 for dot in web.dots.values())
 
 
 def _strays_off(first: Arm, second: Arm) -> bool:

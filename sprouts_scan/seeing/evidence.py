@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import Points, distances, middle_value, unit
+from sprouts_scan.polyline import Points, distances, unit
 from sprouts_scan.seeing.dots import Spot
 from sprouts_scan.seeing.likeness import Approach, rate_spots
 from sprouts_scan.seeing.skeleton import Track
@@ -110,16 +110,18 @@ class Evidence:
 
     @cached_property
     def _free_tips(self) -> tuple[Points, Points]:
-        """Where long, firm lines end in the open, and which way they were heading."""
-        firm = [t for t in self.tracks if len(t.path) > 2 * RUN_POINTS and middle_value(t.strength) > FIRM]
-        degrees = Counter(node for track in firm for node in track.nodes)
-        ends = [
-            (path[0], unit(path[0] - path[RUN_POINTS]))
-            for track in firm
-            for node, path in zip(track.nodes, (track.path, track.path[::-1]), strict=True)
-            if degrees[node] == 1
-        ]
-        tips, headings = np.array(ends).reshape(-1, 2, 2).transpose(1, 0, 2)
+        """Where long, firm lines end in the open or turn doubtful, and which way they were heading."""
+        ends = []
+        for track, (start, stop) in zip(self.tracks, pairwise(self.starts.tolist()), strict=True):
+            firm = self.firm[start:stop]
+            for first, last in spans(firm):
+                if firm[first] and last - first > 2 * RUN_POINTS:
+                    path = track.path[first:last]
+                    ends.append((None if first else track.nodes[0], path))
+                    ends.append((None if last < len(firm) else track.nodes[1], path[::-1]))
+        degrees = Counter(node for node, _ in ends)
+        free = [(p[0], unit(p[0] - p[RUN_POINTS])) for node, p in ends if node is None or degrees[node] == 1]
+        tips, headings = np.array(free).reshape(-1, 2, 2).transpose(1, 0, 2)
         return tips, headings
 
     @cached_property

@@ -23,7 +23,7 @@ from sprouts_scan.seeing.choices import Chooser, Topic
 from sprouts_scan.seeing.dots import Spot
 from sprouts_scan.seeing.light import sample
 from sprouts_scan.seeing.pale_lines import BOLD_CONTRAST, is_straight
-from sprouts_scan.seeing.trails import MAX_STEPS, MIN_INK_SHARE, Trails
+from sprouts_scan.seeing.trails import KINK_REACH_PX, MAX_STEPS, MIN_INK_SHARE, Trails
 from sprouts_scan.seeing.web import Arm, Piece, Web
 
 # Log-odds for a bridge over no gap, and what each dot width of gap takes off. Lines that stop two dot
@@ -31,6 +31,8 @@ from sprouts_scan.seeing.web import Arm, Piece, Web
 NO_GAP_ODDS = 6.5
 DOT_GAP_ODDS = 2.4
 LINE_GAP_ODDS = 3.0
+# Beyond this many dot widths a gap to a dot costs the square of the excess as well.
+ORDINARY_GAP_WIDTHS = 2.5
 # A gap counts double when it lies this far off the line's own direction.
 DOUBLING_ANGLE_DEG = 65.0
 # A line may end in a hook this long, where the pen was lifted.
@@ -49,6 +51,8 @@ INKED_MIN_CONTRAST = 0.06
 INKED_MIN_STRENGTH = 0.6
 INKED_REACH_PX = 5.0
 INKED_ODDS = 4.8
+# A trail this near a known line is following that line.
+ALONGSIDE_PX = 3.5
 INKED_FULL_SHARE = 0.25
 # A line that ends this near another, within 45 degrees of its own direction, runs into it.
 REACH_PX = 8.0
@@ -111,7 +115,11 @@ def bridge_gaps(web: Web, trails: Trails, chooser: Chooser) -> None:
         return
     bridges = [
         bridge
-        for bridge in (*_bridges(web, ends), *_inked_bridges(web, ends, trails))
+        for bridge in (
+            *_bridges(web, ends),
+            *_inked_bridges(web, ends, trails),
+            *_bold_bridges(web, ends, trails),
+        )
         if bridge.odds > MIN_BRIDGE_ODDS
     ]
     if not bridges:
@@ -139,7 +147,11 @@ def _crosses(span: Points, pieces: list[Piece], *, alongside: bool) -> bool:
     """A trail through the ink is also barred from running `alongside` a line, whose ink it would be following."""
     place, reach_px = as_place(span[len(span) // 2]), len(span) / 2 + 1
     near = [shapely.linestrings(piece.path) for piece in pieces if piece.may_come_within(reach_px, place)]
-    if alongside and len(span) > 4 * INKED_REACH_PX and shapely.dwithin(near, shapely.Point(place), 2).any():
+    if (
+        alongside
+        and len(span) > 4 * INKED_REACH_PX
+        and shapely.dwithin(near, shapely.Point(place), ALONGSIDE_PX).any()
+    ):
         return True
     return bool(shapely.intersects(shapely.linestrings(span), near).any())
 
@@ -157,6 +169,7 @@ def _bridges(web: Web, ends: list[Arm]) -> Iterator[_Bridge]:
                 continue
             near_dot[index] |= gap < 0.8 * width
             odds = NO_GAP_ODDS - DOT_GAP_ODDS * _weighted_gap(arm, dot) / width - _slightness(web, arm, gap)
+            odds -= max(0.0, gap / width - ORDINARY_GAP_WIDTHS) ** 2
             if odds > MIN_BRIDGE_ODDS:
                 rim = tips[index] + toward * max(gap, 0.5) / (gap + dot.radius)
                 yield _Bridge(odds, arm.node, node, np.array([tips[index], rim]))
@@ -217,6 +230,22 @@ def _inked_bridges(web: Web, ends: list[Arm], trails: Trails) -> Iterator[_Bridg
             )
             # The nearest goal comes first, so that no piece of the line is passed over.
             yield _Bridge(odds - last / MAX_STEPS, arm.node, nodes[goal], span)
+
+
+def _bold_bridges(web: Web, ends: list[Arm], trails: Trails) -> Iterator[_Bridge]:
+    """Gaps that bold ink closes by any route. The network can take a kink in a line for a letter."""
+    for arm in ends:
+        tip = arm.path[0]
+        others = [o for o in ends if o.piece is not arm.piece and math.dist(o.path[0], tip) < KINK_REACH_PX]
+        own = float(middle_value(sample(trails.darkness, arm.path[:60]))) if others else 0.0
+        if own < BOLD_CONTRAST or arm.piece.length < KINK_REACH_PX:
+            continue
+        joined = trails.ink_joined_to(tip, own)
+        for other in others if len(joined) else ():
+            left_px = float(distances(joined, other.path[0]).min())
+            if other.piece.length >= KINK_REACH_PX and left_px < math.dist(other.path[0], tip) / 2:
+                odds = INKED_ODDS - LINE_GAP_ODDS * left_px / web.dot_width_px
+                yield _Bridge(odds, arm.node, other.node, np.array([tip, other.path[0]]))
 
 
 def _slightness(web: Web, arm: Arm, gap_px: float) -> float:

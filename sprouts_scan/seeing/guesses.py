@@ -1,11 +1,13 @@
 """First guesses at how an earlier drawing lies in a new photo: by its lines, its dots or the sheet's corners."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import permutations
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
 
 from sprouts_scan.polyline import (
     Homography,
@@ -22,8 +24,10 @@ ANCHOR_LINES = 5
 # Dots alone give guesses while the drawing has no more lines than this, from at most so many new dots.
 FEW_LINES = 4
 MOST_DOTS_TRIED = 36
-# A roughly placed line is still taken for a new one if it strays from it by this share of its length.
+# A roughly placed line is still taken for a new one if it strays from it by this share of its length,
+# and a dot by this share of the drawing's size. Any four dots fit some homography, so more pairs are needed.
 STRAYING_SHARE = 0.25
+MIN_MENDING_PAIRS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,25 +75,42 @@ def line_guesses(old: Landmarks, sketch: Sketch) -> NDArray:
     return np.concatenate([_affine_fits(spread(line, 7), targets) for line in anchors])
 
 
-def guess_along_lines(
-    old: Landmarks, placed: list[Points], sketch: Sketch, dot_width_px: float
+def mended_guess(
+    old: Landmarks, carry: Callable[[Points], Points], sketch: Sketch, dot_width_px: float
 ) -> Homography | None:
-    """A better fit from a partial one, in which the old lines are `placed` so.
+    """A better fit from a partial one that `carry` stands for, where a steep view has thrown one side off.
 
-    A line that sets out right ends right, however far off the fit has put that end.
+    A line that sets out right ends right, and a dot belongs to the nearest one that no other claims.
     """
-    curves = [spread(stroke.path, 7) for stroke in sketch.strokes if len(stroke.dots) == 2]
-    targets = np.array([*curves, *(curve[::-1] for curve in curves)]).reshape(-1, 7, 2)
-    pairs = []
-    for line, laid in zip(old.lines, placed, strict=True) if curves else ():
-        gaps = np.linalg.norm(targets - spread(laid, 7), axis=2)
-        best = int(gaps.mean(axis=1).argmin())
-        if gaps[best, [0, -1]].min() < 2 * dot_width_px and gaps[best].mean() < STRAYING_SHARE * length(laid):
-            pairs.append((spread(line, 7), targets[best]))
-    if len(pairs) < 2:
+    pairs = [*_line_pairs(old, carry, sketch, dot_width_px), *_dot_pairs(old, carry, sketch)]
+    if len(pairs) < MIN_MENDING_PAIRS:
         return None
     sources, goals = (np.concatenate(side) for side in zip(*pairs, strict=True))
     return cv2.findHomography(sources, goals)[0]
+
+
+def _line_pairs(
+    old: Landmarks, carry: Callable[[Points], Points], sketch: Sketch, dot_width_px: float
+) -> Iterator[tuple[Points, Points]]:
+    curves = [spread(stroke.path, 7) for stroke in sketch.strokes if len(stroke.dots) == 2]
+    targets = np.array([*curves, *(curve[::-1] for curve in curves)])
+    for line in [spread(line, 7) for line in old.lines] if curves else ():
+        gaps = np.linalg.norm(targets - (laid := carry(line)), axis=2)
+        best = int(gaps.mean(axis=1).argmin())
+        if gaps[best, [0, -1]].min() < 2 * dot_width_px and gaps[best].mean() < STRAYING_SHARE * length(laid):
+            yield line, targets[best]
+
+
+def _dot_pairs(
+    old: Landmarks, carry: Callable[[Points], Points], sketch: Sketch
+) -> Iterator[tuple[Points, Points]]:
+    """Only for an opening: later the dots lie too close to be told apart by nearness."""
+    if len(old.lines) <= FEW_LINES:
+        laid = carry(old.dots)
+        gaps = np.linalg.norm(laid[:, None] - sketch.places, axis=2)
+        for dot, match in zip(*linear_sum_assignment(gaps), strict=True):
+            if gaps[dot, match] < STRAYING_SHARE * np.ptp(laid, axis=0).max():
+                yield old.dots[[dot]], sketch.places[[match]]
 
 
 def dot_guesses(old: Landmarks, evidence: Evidence) -> NDArray:

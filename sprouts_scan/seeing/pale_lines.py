@@ -90,7 +90,7 @@ def _second_opinion(
 ) -> Track:
     doubtful, straight = track.strength < FIRM, is_straight(track.path)
     if doubtful.mean() < 0.15 and (not straight or middle_value(track.strength) > BEYOND_DOUBT):
-        smeared = len(track.path) > SMEAR_POINTS and _is_smear(profile_of(track.path, darkness), usual)
+        smeared = len(track.path) > SMEAR_POINTS and is_smear(profile_of(track.path, darkness), usual)
         return (
             replace(track, strength=np.minimum(track.strength, np.float32(SMEAR_STRENGTH)))
             if smeared
@@ -121,7 +121,7 @@ def _second_opinion(
     return weakened if is_ghost else track
 
 
-def _is_smear(profile: Profile, usual: Profile) -> bool:
+def is_smear(profile: Profile, usual: Profile) -> bool:
     return (
         profile.contrast < GHOST_SHARE * usual.contrast
         and profile.width_px > SMEAR_WIDTH_RATIO * usual.width_px

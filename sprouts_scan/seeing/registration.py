@@ -22,8 +22,8 @@ from sprouts_scan.seeing.guesses import (
     Landmarks,
     corner_guesses,
     dot_guesses,
-    guess_along_lines,
     line_guesses,
+    mended_guess,
     squash_of,
 )
 from sprouts_scan.seeing.light import sample
@@ -92,13 +92,11 @@ def register(
         results.append(fitter.refine(guess))
         if results[-1].found > UNMISTAKABLE_SHARE and len(old.lines) > FEW_LINES:
             break
-    for _ in range(MAX_MENDINGS if len(old.lines) > 1 and results else 0):
+    for _ in range(MAX_MENDINGS if results else 0):
         best = min(results, key=lambda result: result.cost)
         if best.found > UNMISTAKABLE_SHARE:
             break
-        along = guess_along_lines(
-            old, [best.carry(line) for line in old.lines], sketch, evidence.dot_width_px
-        )
+        along = mended_guess(old, best.carry, sketch, evidence.dot_width_px)
         if along is None or (mended := fitter.refine(along, first_step=3)).cost > best.cost - 1:
             break
         results.append(mended)

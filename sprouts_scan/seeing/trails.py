@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sprouts_scan.polyline import Points, Vector
+from sprouts_scan.seeing.light import sample
 
 STEP_PX = 4.0
 MAX_STEPS = 120
@@ -15,6 +16,8 @@ _RAYS = (_TURNS[:, None] * _AHEAD_PX).astype(np.complex64)
 _MEAN = np.full(len(_AHEAD_PX), 1 / len(_AHEAD_PX), np.float32)
 # The trail has ended where the ink ahead drops below this share of the line's own.
 MIN_INK_SHARE = 0.5
+# Ink with sharp turns in it is followed this far.
+KINK_REACH_PX = 60
 
 
 class Trails:
@@ -29,6 +32,14 @@ class Trails:
         if key not in self._known:
             self._known[key] = _follow_ink(tip, ahead, own_ink, self.darkness)
         return self._known[key]
+
+    def ink_joined_to(self, tip: Vector, own_ink: float) -> Points:
+        """The pixels near a line's end that unbroken ink leads to."""
+        left, top = corner = (tip - KINK_REACH_PX).clip(0).astype(int)
+        window = self.darkness[top : top + 2 * KINK_REACH_PX, left : left + 2 * KINK_REACH_PX]
+        _, marks = cv2.connectedComponents((window > MIN_INK_SHARE * own_ink).view(np.uint8))
+        own = sample(marks, tip - corner + np.array([(0, 0), (2, 0), (0, 2), (-2, 0), (0, -2)])).max()
+        return np.argwhere((marks == own) & (own > 0))[:, ::-1] + corner.astype(float)
 
 
 def _follow_ink(

@@ -21,7 +21,7 @@ MIN_EXTRA_PX = 6
 # The close look scales the largest drawing to about this size, as long as dots stay within the radii
 # that the network knows best.
 DRAWING_SIDE_PX = 700
-DOT_RADIUS_RANGE_PX = (6.0, 9.0)
+DOT_RADIUS_RANGE_PX = (6.0, 9.5)
 # Enlarging beyond this adds blur and no detail.
 MAX_ENLARGEMENT = 2.0
 # These bound time and memory: the area given to the network, and the whole view.

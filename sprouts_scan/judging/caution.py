@@ -40,7 +40,7 @@ TIGHT_LINE_WIDTHS = 3.8
 # Lines that meet within this many dot widths of the centre of a dot that both end at may only be untidy.
 BY_DOT_WIDTHS = 1.6
 # More separate faults than this are a misreading or no game, sooner than that many fouls.
-MAX_FOULS = 2
+MAX_FOULS = 1
 MAX_CONTACTS = 4
 
 _MERGED = "This may be one dot with too many lines, or two dots that touch. Take a closer photo."
@@ -137,14 +137,19 @@ def with_caution(outcome: Outcome, conditions: Conditions, dot_width_px: float) 
         doubts.append(Doubt(Reason.CROWDED, fouls[0].place))
     if fouls and not doubts and (ghost := _ghost_in(sketch, conditions)):
         doubts.append(Doubt(Reason.FAINT_LINE, ghost, Question.LINE))
-    crossings_only = all(foul.violation is Violation.CROSSING for foul in fouls)
-    if (
-        len({foul.place for foul in fouls if foul.violation is not Violation.MOVE_AFTER_END})
-        > (MAX_CONTACTS if crossings_only else MAX_FOULS)
-        and not doubts
-    ):
+    if not doubts and _too_many(fouls):
         doubts.append(Doubt(Reason.CROWDED, fouls[0].place))
     return replace(outcome, fouls=fouls, doubts=outcome.doubts + doubts)
+
+
+def _too_many(fouls: list[Foul]) -> bool:
+    """One curve may cross often, or overfill the dots at both its ends. Other faults count one by one."""
+    violations = {foul.violation for foul in fouls}
+    overfull = {foul.place for foul in fouls if foul.violation is Violation.DEGREE_EXCEEDED}
+    others = {foul.place for foul in fouls if foul.violation is not Violation.MOVE_AFTER_END} - overfull
+    return len(others) + (len(overfull) + 1) // 2 > (
+        MAX_CONTACTS if Violation.CROSSING in violations else MAX_FOULS
+    )
 
 
 def _ghost_in(sketch: Sketch, conditions: Conditions) -> Place | None:

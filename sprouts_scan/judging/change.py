@@ -19,6 +19,7 @@ from sprouts_scan.rules.position import same_position
 from sprouts_scan.rules.sketch import Contact, Sketch, Stroke
 from sprouts_scan.rules.violations import Foul, Violation, judge_change
 from sprouts_scan.seeing.conditions import Conditions
+from sprouts_scan.seeing.evidence import PLAUSIBLE_ODDS
 
 # A stroke with this share of its length on old lines is old ink.
 OLD_INK_SHARE = 0.8
@@ -181,10 +182,11 @@ class Comparison:
             if spot
         ]
         seen = Nearness([memory.seen.points, *discs], 1.3 * memory.tolerance_px)
+        rated = dict(zip(memory.seen.spots, memory.seen.spot_odds, strict=True))
         unseen_dots = [
             dot
             for dot, spot in enumerate(memory.spots)
-            if spot is None or (spot.odds < -3 and not spot.is_blot)
+            if spot is None or (max(spot.odds, rated[spot]) < PLAUSIBLE_ODDS and not spot.is_blot)
         ]
         gone, doubts, faint = [], [], {}
         for line, path in enumerate(memory.lines):

@@ -11,7 +11,7 @@ from sprouts_scan.judging.caution import photo_doubt, why_nothing
 from sprouts_scan.judging.change import Comparison
 from sprouts_scan.judging.drawings import drawing_of, marks_beside
 from sprouts_scan.judging.findings import Doubt, Reason, doubt_finding, foul_finding
-from sprouts_scan.judging.leftovers import overlooked
+from sprouts_scan.judging.leftovers import overlooked, overlooked_line
 from sprouts_scan.judging.memory import Memory, landmarks
 from sprouts_scan.judging.weighing import Outcome, weigh
 from sprouts_scan.polyline import as_place, project
@@ -79,8 +79,11 @@ def follow(before: Drawing, look: Look, answers: Sequence[Answer]) -> Ruling:
         elif _may_be_another_game(outcome, memory):
             hidden = [doubt for doubt in outcome.doubts if doubt.reason in (Reason.CROPPED, Reason.COVERED)]
             outcome = replace(outcome, doubts=hidden[:1] or [why_nothing(look, Reason.DIFFERENT_SHEET)])
-        elif outcome.legal and not (outcome.births or answers or before.dismissed):
-            doubt = overlooked(outcome.sketch, memory.evidence, conditions)
+        elif outcome.legal and not (answers or before.dismissed or before.answers):
+            if outcome.births:
+                doubt = overlooked_line(outcome.sketch, conditions, memory.dot_width_px)
+            else:
+                doubt = overlooked(outcome.sketch, memory.evidence, conditions)
             outcome = replace(outcome, doubts=[doubt] if doubt else [])
         return _ruling(outcome, memory, look, (*carried(memory.answers, look.to_photo), *answers))
 

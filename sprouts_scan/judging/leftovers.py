@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from sprouts_scan.drawing import Question
@@ -18,6 +19,10 @@ from sprouts_scan.seeing.evidence import PLAUSIBLE_ODDS, Evidence
 # and this many times that of the ruling, which is what all but RULING_PERCENTILE of the paper stays under.
 LINE_SHARE = 0.6
 OVER_RULING = 1.5
+# Ink that would be a foul must have this share, since every erased foul leaves a ghost just like it.
+PLAIN_LINE_SHARE = 0.7
+# No letter is this many dot widths long.
+LETTER_WIDTHS = 3.0
 RULING_PERCENTILE = 96
 MIN_CONTRAST = 0.08
 # The game's own ink is masked this far round its lines and dots.
@@ -26,12 +31,45 @@ OWN_INK_PX = 4
 TOUCHING_RADII = 1.35
 # Ink reaches a dot or a line if it comes this near, in dot widths, beyond that.
 REACH_WIDTHS = 0.45
+# Lines this many dot widths outside the bare dots still lie among them.
+AMONG_WIDTHS = 2.5
+# Printed ruling seldom takes this share of the light.
+BOLDER_THAN_RULING = 0.3
+
+_STRAY_LINES = (
+    "There are lines between the dots that belong to no move. Rub them out, or begin on clean paper."
+)
 
 
 def overlooked(sketch: Sketch, evidence: Evidence, conditions: Conditions) -> Doubt | None:
     width = evidence.dot_width_px
+    if not sketch.strokes:
+        return _lines_among_bare_dots(sketch, evidence, conditions)
     hidden = _hidden_in_a_mark(sketch, evidence, conditions) if is_tight(sketch, width) else None
-    return hidden or overlooked_move(sketch, conditions, width)
+    return hidden or overlooked_move(sketch, conditions, width) or overlooked_line(sketch, conditions, width)
+
+
+def _lines_among_bare_dots(sketch: Sketch, evidence: Evidence, conditions: Conditions) -> Doubt | None:
+    """A fresh game has no long strokes between its dots. The rings of noughts and crosses have.
+
+    The network may take such a grid for ruling, so bold ink counts as well as firm lines.
+    """
+    width, among = evidence.dot_width_px, shapely.MultiPoint(sketch.places).convex_hull
+    firm = evidence.points[evidence.firm]
+    firm = firm[shapely.contains_xy(among.buffer(AMONG_WIDTHS * width, quad_segs=2), firm)]
+    longest_px = max(LETTER_WIDTHS * width, np.ptp(sketch.places, axis=0).max())
+    least = max(
+        BOLDER_THAN_RULING, PLAIN_LINE_SHARE * conditions.darkest_round(sketch.places, max(sketch.radii))
+    )
+    outlines, _ = cv2.findContours(
+        (conditions.look.darkness > least).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    )
+    bold = [
+        shapely.linestrings(o.reshape(-1, 2)) for o in outlines if max(cv2.boundingRect(o)[2:]) > longest_px
+    ]
+    if len(firm) > longest_px or shapely.intersects(among, bold).any():
+        return Doubt(Reason.NO_GAME, as_place(sketch.places.mean(0)), message=_STRAY_LINES)
+    return None
 
 
 def _hidden_in_a_mark(sketch: Sketch, evidence: Evidence, conditions: Conditions) -> Doubt | None:
@@ -56,7 +94,7 @@ def overlooked_move(sketch: Sketch, conditions: Conditions, dot_width_px: float)
     if not sketch.strokes or embed(sketch.places, sketch.edges()).is_over:
         return None
     reach_px = OWN_INK_PX + REACH_WIDTHS * dot_width_px
-    for mark in _left_out(sketch, conditions, dot_width_px):
+    for mark in _left_out(sketch, conditions, dot_width_px, LINE_SHARE):
         reached = [
             dot for dot in live if distances(mark, sketch.places[dot]).min() < sketch.radii[dot] + reach_px
         ]
@@ -67,15 +105,31 @@ def overlooked_move(sketch: Sketch, conditions: Conditions, dot_width_px: float)
     return None
 
 
+def overlooked_line(sketch: Sketch, conditions: Conditions, dot_width_px: float) -> Doubt | None:
+    """Ink as plain as any line that joins two dots, full or not. The network can take a straight one for ruling."""
+    reach_px = OWN_INK_PX + REACH_WIDTHS * dot_width_px
+    for mark in _left_out(sketch, conditions, dot_width_px, PLAIN_LINE_SHARE) if sketch.strokes else ():
+        if np.ptp(mark, axis=0).max() > LETTER_WIDTHS * dot_width_px:
+            gaps = [
+                distances(mark, place).min() - radius
+                for place, radius in zip(sketch.places, sketch.radii, strict=True)
+            ]
+            if sum(gap < reach_px for gap in gaps) > 1:
+                return Doubt(Reason.FAINT_LINE, as_place(mark[len(mark) // 4]), Question.LINE)
+    return None
+
+
 def _ends_on_a_line(mark: Points, sketch: Sketch, dot: int, dot_width_px: float, reach_px: float) -> bool:
     """A letter lies beside its dot and that dot's own lines, so those do not count."""
     away = distances(mark, sketch.places[dot])
     far_end = mark[away.argmax()]
     others = [stroke.path for stroke in sketch.strokes if dot not in stroke.dots]
-    return away.max() > 3 * dot_width_px and any(distances(path, far_end).min() < reach_px for path in others)
+    return away.max() > LETTER_WIDTHS * dot_width_px and any(
+        distances(path, far_end).min() < reach_px for path in others
+    )
 
 
-def _left_out(sketch: Sketch, conditions: Conditions, dot_width_px: float) -> list[Points]:
+def _left_out(sketch: Sketch, conditions: Conditions, dot_width_px: float, share: float) -> list[Points]:
     """The pixels of each connected mark in and round the game that is as strong as its lines."""
     ink = np.concatenate([sketch.places, *(stroke.path for stroke in sketch.strokes)])
     corner = (ink.min(0) - 4 * dot_width_px).clip(0).astype(int)
@@ -85,7 +139,7 @@ def _left_out(sketch: Sketch, conditions: Conditions, dot_width_px: float) -> li
     contrasts = np.sort([conditions.contrast_along(stroke.path) for stroke in sketch.strokes])
     paler = float(middle_value(contrasts[: (len(contrasts) + 1) // 2]))
     ruling = float(np.percentile((darkness[::3, ::3] * free[::3, ::3]), RULING_PERCENTILE))
-    strong = (darkness > max(MIN_CONTRAST, LINE_SHARE * paler, OVER_RULING * ruling)).view(np.uint8) & free
+    strong = (darkness > max(MIN_CONTRAST, share * paler, OVER_RULING * ruling)).view(np.uint8) & free
     outlines, _ = cv2.findContours(cv2.dilate(strong, None), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
     return [
         outline.reshape(-1, 2) + corner.astype(float) for outline in outlines if len(outline) > dot_width_px

@@ -69,14 +69,16 @@ class LoneAssessor:
                 "Check the number, make every dot bold, and take the photo again."
             )
             return [Doubt(Reason.UNCLEAR_DOT, message=message)]
-        if len({foul.place for foul in outcome.fouls}) > 1 and any(
-            f.violation is not Violation.CROSSING for f in outcome.fouls
-        ):
-            # Players who overlook one foul are common. Two separate ones are more often a single misreading.
-            return [Doubt(Reason.CROWDED, outcome.fouls[0].place)]
+        curls = [foul for foul in outcome.fouls if foul.violation is Violation.CROSSING and not foul.dots]
+        if len(curls) == len(outcome.fouls) == 1:
+            # With no earlier photo to count against, a curl in a line may be a ring, or only a tight bend.
+            return [Doubt(Reason.UNCLEAR_DOT, curls[0].place, Question.DOT)]
         violations = {foul.violation for foul in outcome.fouls}
-        # A real fourth line comes with its dot and keeps the count even; an invented or merged one does not.
-        uneven = violations == {Violation.DEGREE_EXCEEDED} and len(sketch.strokes) % 2
+        # A real fourth line comes with its dot and keeps the count even; an invented or merged one does not,
+        # unless there are two of them.
+        uneven = violations == {Violation.DEGREE_EXCEEDED} and (
+            len(sketch.strokes) % 2 or len(outcome.fouls) > 1
+        )
         plain = sketch.confidences[weakest] > SURE_DOT and not uneven
         if (uneven or Violation.IMPOSSIBLE_POSITION in violations) and not (
             plain and all_bold(self.conditions, sketch)

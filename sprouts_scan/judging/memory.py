@@ -17,6 +17,7 @@ from sprouts_scan.seeing.dots import Spot
 from sprouts_scan.seeing.evidence import Evidence
 from sprouts_scan.seeing.guesses import Landmarks
 from sprouts_scan.seeing.light import sample
+from sprouts_scan.seeing.pale_lines import profile_of
 from sprouts_scan.seeing.registration import Registration
 
 # Old ink is expected within this many dot widths of where registration puts it; a line traced with a
@@ -28,6 +29,10 @@ STRAYED_DOT_RATIO = 2.2
 # In log-odds: for ink where the last photo had the game's ink, and against ink where it had stray marks.
 KNOWN_ODDS = 12.0
 STRAY_ODDS = -3.0
+# A doubtful line in such a place is nearly always the same ghost again. A move redrawn over it is firm.
+GHOST_ODDS = -5.0
+# With less than this share of the palest old line's contrast, it is left out however firm.
+KNOWN_GHOST_SHARE = 0.65
 # Ink within this many dot widths of other ink is read together with it.
 CLUSTER_WIDTHS = 4.0
 
@@ -163,11 +168,22 @@ class Memory:
             for track in self.seen.tracks
             if self.near_dismissed.share_of(track.path) < 0.8 or self._near_lines.share_of(track.path) > 0.8
         ]
+        tracks = [track for track in tracks if not self._is_known_ghost(track.path)]
         near = self._connected([*(spot.place[None] for spot in spots), *(track.path for track in tracks)])
         return self.seen.narrowed(
             old + [spot for spot, kept in zip(spots, near, strict=False) if kept],
             [track for track, kept in zip(tracks, near[len(spots) :], strict=True) if kept],
         )
+
+    def _is_known_ghost(self, path: Points) -> bool:
+        """Whether this is pale ink, off the old lines, where the accepted photo had ink that was no line."""
+        if not self.lines or self.near_strays.share_of(path) < 0.3 or self._near_lines.share_of(path) > 0.5:
+            return False
+        return profile_of(path, self.seen.darkness).contrast < KNOWN_GHOST_SHARE * self._palest_contrast
+
+    @cached_property
+    def _palest_contrast(self) -> float:
+        return min(profile_of(line, self.seen.darkness).contrast for line in self.lines)
 
     def _connected(self, marks: list[Points]) -> list[bool]:
         """Which marks lie inside the game, or lead to it by small steps."""
@@ -194,4 +210,4 @@ class Memory:
             )
         if topic in (Topic.FAINT_LINE, Topic.GAP, Topic.STUB) and self._near_lines.share_of(points) > 0.85:
             return KNOWN_ODDS if topic is not Topic.STUB and len(points) > 2 * self.tolerance_px else 0.0
-        return STRAY_ODDS * self.near_strays.share_of(points) if topic is Topic.FAINT_LINE else 0.0
+        return GHOST_ODDS * self.near_strays.share_of(points) if topic is Topic.FAINT_LINE else 0.0

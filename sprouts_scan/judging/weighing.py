@@ -162,7 +162,7 @@ def _unsettles(best: _Candidate, other: _Candidate) -> bool:
     if other.outcome.legal or (other.outcome.doubts and behind < FOUL_MARGIN):
         return behind < FOUL_MARGIN
     stands = any(_same_foul(foul, own) for foul in other.outcome.fouls for own in best.outcome.fouls)
-    return not stands and other.evidence_cost - best.evidence_cost < FOUL_STANDS_WITHIN
+    return not stands and max(behind, other.evidence_cost - best.evidence_cost) < FOUL_STANDS_WITHIN
 
 
 def _same_foul(first: Foul, second: Foul) -> bool:

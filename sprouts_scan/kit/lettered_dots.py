@@ -63,7 +63,7 @@ def sheet_by_letters(
 
     A ring of dots is alike on either paper, so the layout is given as A4's.
     """
-    marks = [mark for mark in marks[:MAX_CANDIDATES] if mark[1] >= MIN_RADIUS_PX]
+    marks = [_measured(grey, *mark) for mark in marks[:MAX_CANDIDATES] if mark[1] >= MIN_RADIUS_PX]
     usual_px = np.median([radius for _, radius in marks] or [0])
     scored = [lettered(grey, *mark) for mark in marks if mark[1] < MAX_RADIUS_RATIO * usual_px]
     likeliest = np.array([place for _, place in sorted(filter(None, scored), key=lambda pair: -pair[0])])
@@ -76,6 +76,17 @@ def sheet_by_letters(
             if _shows_letters(grey, fit, dots):
                 return layout, fit, dots
     return None
+
+
+def _measured(grey: Grey, place: Vector, radius_px: float) -> tuple[Vector, float]:
+    """The middle and radius of the largest circle inside the dark mark here. The glance gives them only roughly."""
+    half = round(2 * radius_px)
+    patch = cv2.getRectSubPix(grey, (2 * half + 1,) * 2, place.tolist())
+    _, dark = cv2.threshold(patch, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
+    cv2.drawContours(dark, cv2.findContours(dark, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], -1, 1, -1)
+    depth = cv2.distanceTransform(np.pad(dark, 1), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    _, deepest, _, at = cv2.minMaxLoc(depth)
+    return (place + at - half - 1, deepest + 0.5) if deepest > radius_px / 2 else (place, radius_px)
 
 
 def _patch(grey: Grey, fit: Homography, middle_mm: Vector, half_px: int) -> Grey:

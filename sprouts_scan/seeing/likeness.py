@@ -23,6 +23,10 @@ HIGHEST_ODDS = 7.5
 # On a line, a mark gets back this share of what the rating took from the network's odds: overlooking an odd
 # dot hides a foul, while counting a smudge only raises a doubt.
 NETWORK_SHARE = 0.35
+# A mark that the network takes for a dot keeps at least these odds if a likely dot differs from it by less than
+# this in fill, and in the logarithms of size and ink.
+TWIN_ODDS = -1.0
+TWIN_DIFFERENCE = 0.15
 # Players set their dots well apart, further than the fitted sheets do. So a bare mark within this many dot widths
 # of one that leads it by these odds is its label, and loses so much.
 LABEL_WIDTHS = 3.0
@@ -56,6 +60,9 @@ def rate_spots(
     seen, bare = np.array([spot.odds for spot in spots]), np.array([not each.arms for each in approaches])
     rated = odds_from(traits_of(spots, approaches, dot_width_px, darkness), _weights())
     rated += NETWORK_SHARE * np.maximum(seen - rated, 0) * ~bare
+    looks = np.array([(math.log(spot.radius), math.log(max(spot.ink, 0.01)), spot.fill) for spot in spots])
+    twinned = ((np.abs(looks[:, None] - looks).max(axis=2) < TWIN_DIFFERENCE) & (rated > 0)).any(axis=1)
+    rated = np.where(twinned & (seen > 0), np.maximum(rated, TWIN_ODDS), rated)
     places = as_complex(np.array([spot.place for spot in spots]))
     beside = np.abs(places[:, None] - places) < LABEL_WIDTHS * dot_width_px
     rated -= LABEL_ODDS * bare * (beside & (rated > np.maximum(rated + LABEL_LEAD, 0)[:, None])).any(axis=1)

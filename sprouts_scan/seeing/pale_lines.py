@@ -50,6 +50,8 @@ RULING_REACH_PX = 56
 # A straight track as dark as that ruling, within this factor, keeps at most this in the line map.
 RULING_LIKENESS = 1.45
 RULING_STRENGTH = 0.45
+# Beside ruling with more than this share of its contrast, a track is not raised either.
+NEAR_RULING = 0.58
 # Ink above this in the line map is no example of ruling.
 CLAIMED = 0.5
 # Players do draw along the ruling, so a line that the network rates above this is left alone.
@@ -102,7 +104,7 @@ def _second_opinion(
     printed = _printed_contrast(track.path, darkness, line) / max(contrast, 0.01) if straight else 0.0
     if 1 / RULING_LIKENESS < printed < RULING_LIKENESS:
         return replace(track, strength=np.minimum(WEAKENING * track.strength, np.float32(RULING_STRENGTH)))
-    if printed > 0.4 or doubtful.mean() < 0.15:
+    if printed > NEAR_RULING or doubtful.mean() < 0.15:
         return track
     if contrast > max(PENCIL_CONTRAST, PENCIL_SHARE * usual.contrast):
         bold = contrast > BOLD_CONTRAST and track.strength.mean() > BROAD_STRENGTH

@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 
 from sprouts_scan import Referee, scan
-from sprouts_scan.judging.leftovers import overlooked_move
+from sprouts_scan.judging.leftovers import overlooked_line, overlooked_move
 from sprouts_scan.seeing import look as looking
 from sprouts_scan.seeing.choices import no_knowledge
 from sprouts_scan.seeing.conditions import Conditions
 from sprouts_scan.seeing.reading import read
 from sprouts_scan.simulator import writing
 from tests.judging.test_referee import TWO_MOVES
+from tests.judging.test_scanning import FINISHED
 from tests.sheets import MIDDLE, ONE_MOVE, PENCIL, START, A, B, C, View, dots, label_at, line
 
 A_TO_C = START + line(A, (-20, 10), C) + dots((-20, 10))
@@ -82,3 +83,18 @@ def test_a_line_that_the_glance_lost_is_followed_by_the_close_look(monkeypatch):
     ink = dots(A, B, (-30, 10)) + line(A, (-30, 10), (-20, 40), (20, 40), B)
     (game,) = scan(View().photo(ink)).games
     assert (game.verdict, len(game.drawing.lines)) == ("legal", 2)
+
+
+def test_a_plain_line_that_was_left_out_between_full_dots_is_a_doubt():
+    look = looking.look_at(View().photo(FINISHED))
+    sketch = read(look.evidence, no_knowledge).sketch
+    conditions, width = Conditions(look, sketch.places), look.evidence.dot_width_px
+    assert overlooked_line(sketch, conditions, width) is None
+    without_one = sketch.part(list(range(6)), list(range(7)))
+    assert overlooked_line(without_one, conditions, width).reason == "faint_line"
+
+
+def test_two_noughts_in_a_grid_are_no_start():
+    grid = [line((at, -22), (at, 22)) + line((-22, at), (22, at)) for at in (-7, 7)]
+    games = scan(View().photo(sum(grid, dots((0, -15), (-15, 15), style="ring", radius=3)))).games
+    assert all(game.verdict == "unresolved" for game in games)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from statistics import median
 
 import cv2
 import numpy as np
@@ -14,6 +15,8 @@ from sprouts_scan.rules.sketch import Sketch
 
 # A piece with no more loose ends and contacts than this per dot may be a game; more make it a doodle.
 MAX_MESS_PER_DOT = 1.0
+# Two are enough if its typical dot is less sure than this.
+SURE_DOT = 0.95
 # A piece with this many dots is a game of its own, even if it cannot be read.
 GROWN_DOTS = 7
 # Gaps as shares of a game's size. Within NEAR, a stray piece belongs to the game, and two games might
@@ -69,9 +72,10 @@ class Group:
 
     @property
     def is_doodle(self) -> bool:
-        return not self.dots or (
-            len(self.dots) < GROWN_DOTS and self.mess > MAX_MESS_PER_DOT * len(self.dots) + 1
-        )
+        if not self.dots or len(self.dots) >= GROWN_DOTS:
+            return not self.dots
+        unsure = self.mess > 1 and median(self.sketch.confidences) < SURE_DOT
+        return unsure or self.mess > MAX_MESS_PER_DOT * len(self.dots) + 1
 
     @cached_property
     def is_played_out(self) -> bool:

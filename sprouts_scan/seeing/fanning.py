@@ -2,19 +2,21 @@
 
 import numpy as np
 
-from sprouts_scan.polyline import Points, Vector, as_complex, distances, resample
+from sprouts_scan.polyline import Points, Vector, as_complex, distances
 from sprouts_scan.seeing.web import Web
 
 # Lines that are this far apart at a dot's rim are in order as they are.
 CLEAR_PX = 6.0
 # Otherwise their order is sought at these distances from the rim, in dot widths.
 TRIED_WIDTHS = (0.5, 1.0, 2.0, 3.0, 4.5)
+# Two lines that change places start this far to either side of their middle.
+PARTING_RAD = 0.04
 
 
 def fan_out(web: Web) -> None:
     """Lines that do not cross first reach any circle round their dot in the order in which they leave it.
 
-    So the circle on which they are furthest apart decides, and where the rim disagrees they run straight to it.
+    So the circle on which they are furthest apart decides, and where the rim disagrees two of them change places.
     """
     for node, dot in web.dots.items():
         arms = web.arms[node]
@@ -34,9 +36,17 @@ def fan_out(web: Web) -> None:
         best = int(np.argmax([_apart_px(ring, dot.place) for ring in rings]))
         if _is_clockwise(rings[best], dot.place) == _is_clockwise(starts, dot.place):
             continue
-        for arm, at, gaps in zip(arms, exits[best], away, strict=True):
-            rim = dot.place + (arm.path[at] - dot.place) * dot.radius / gaps[at]
-            path = np.concatenate([resample(np.array([rim, arm.path[at]]), 1.0), arm.path[at + 1 :]])
+        # Only the first points are moved, since they alone set the order and the rest must stay on the ink.
+        spokes = as_complex(starts - dot.place)
+        first = int(np.abs(np.angle(spokes * spokes[[1, 2, 0]].conj())).argmin())
+        pair = [first, (first + 1) % 3]
+        for side in (1, -1):
+            moved = spokes[pair].mean() * np.exp(1j * side * PARTING_RAD * np.array([1, -1]))
+            starts[pair] = dot.place + np.column_stack([moved.real, moved.imag])
+            if _is_clockwise(starts, dot.place) == _is_clockwise(rings[best], dot.place):
+                break
+        for arm, start in zip(arms, starts, strict=True):
+            path = np.concatenate([start[None], arm.path[1:]])
             arm.piece.path = path[::-1] if arm.side else path
 
 

@@ -65,7 +65,7 @@ class Glance:
             -1, len(_RIM), 2
         )
         joined = (sample(self.maps.line, rims / self.shrink) > 0.5).any(axis=1)
-        return bool(joined.sum() < max(OPENING_JOINED_DOTS, len(joined) / 2))
+        return bool(joined.sum() < max(OPENING_JOINED_DOTS, len(rims) / 2))
 
     def on_lines(self, least: float) -> NDArray[np.intp]:
         """Places in the picture where the line map is above this, one for each pixel of the map."""

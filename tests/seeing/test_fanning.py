@@ -12,7 +12,9 @@ def headings_after_fanning(*paths):
     pieces = [
         web.add(Piece((0, end), resample(np.array(path, float), 1))) for end, path in enumerate(paths, 1)
     ]
+    before = [piece.path[1:].copy() for piece in pieces]
     fan_out(web)
+    assert all(np.array_equal(piece.path[1:], path) for piece, path in zip(pieces, before, strict=True))
     return [np.arctan2(*piece.path[0, ::-1]) for piece in pieces]
 
 

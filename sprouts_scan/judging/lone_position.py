@@ -70,7 +70,7 @@ class LoneAssessor:
             )
             return [Doubt(Reason.UNCLEAR_DOT, message=message)]
         curls = [foul for foul in outcome.fouls if foul.violation is Violation.CROSSING and not foul.dots]
-        if len(curls) == len(outcome.fouls) == 1:
+        if curls and len(curls) == len(outcome.fouls):
             # With no earlier photo to count against, a curl in a line may be a ring, or only a tight bend.
             return [Doubt(Reason.UNCLEAR_DOT, curls[0].place, Question.DOT)]
         violations = {foul.violation for foul in outcome.fouls}

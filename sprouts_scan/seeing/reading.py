@@ -11,8 +11,9 @@ from sprouts_scan.seeing.cusps import join_cusps
 from sprouts_scan.seeing.cutting import cut_at_dots, weigh_faint_lines
 from sprouts_scan.seeing.evidence import Evidence
 from sprouts_scan.seeing.fanning import fan_out
-from sprouts_scan.seeing.gaps import bridge_gaps, reach_lines
+from sprouts_scan.seeing.gaps import bridge_gaps
 from sprouts_scan.seeing.junctions import resolve_junctions
+from sprouts_scan.seeing.reaching import reach_lines
 from sprouts_scan.seeing.trimming import tidy, trim_stubs
 from sprouts_scan.seeing.web import Web
 

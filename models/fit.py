@@ -17,8 +17,8 @@ import torch
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sprouts_scan.photo import Photo
 from sprouts_scan.simulator.real_pages import RealPage
+from sprouts_scan.sources.photo import Photo
 from sprouts_scan.vision import classifiers
 from sprouts_scan.vision.fine_pass import View, view_of
 from sprouts_scan.vision.network import LEAST_PROBABILITY, InkMaps

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sprouts_scan.photo import scaling
 from sprouts_scan.polyline import Vector, heading
 from sprouts_scan.simulator import writing
 from sprouts_scan.simulator.camera import look_at
@@ -16,6 +15,7 @@ from sprouts_scan.simulator.contacts import Contacts, contacts_of
 from sprouts_scan.simulator.marks import Ink
 from sprouts_scan.simulator.page import A4_MM, Page
 from sprouts_scan.simulator.render import Exposure, Thing, hand_over, outside_bar_mm, pencil_lying, photograph
+from sprouts_scan.sources.photo import scaling
 
 from .sheets import pick
 from .targets import target_planes

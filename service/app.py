@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from fastapi import FastAPI
 
-from sprouts_scan.photo import Photo
 from sprouts_scan.referee.scanning import scan
+from sprouts_scan.sources.photo import Photo
 
 from .errors import report_errors
 from .guard import Guard

@@ -5,8 +5,8 @@ import json
 import cv2
 
 from sprouts_scan.export.record import ruling_from_data, ruling_to_data
-from sprouts_scan.photo import Photo
-from sprouts_scan.ruling import Ruling
+from sprouts_scan.game.ruling import Ruling
+from sprouts_scan.sources.photo import Photo
 
 from .store import PHOTO_PREFIX, Store
 

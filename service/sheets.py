@@ -5,9 +5,9 @@ from hashlib import sha256
 from typing import ClassVar
 
 from sprouts_scan.errors import InputError
-from sprouts_scan.photo import Photo
+from sprouts_scan.game.ruling import Finding, Result, Ruling, Scan, ScannedGame
 from sprouts_scan.referee.findings import Reason
-from sprouts_scan.ruling import Finding, Result, Ruling, Scan, ScannedGame
+from sprouts_scan.sources.photo import Photo
 from sprouts_scan.sources.picture_file import PictureFile
 
 from .attachments import photo_attachment, ruling_attachment, stored_ruling

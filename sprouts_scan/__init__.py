@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sprouts_scan.disputes import RouteAnswer, RouteCheck, check_route, draw_answer, find_route
-    from sprouts_scan.drawing import Answer, Dot, Drawing, Line, Question
     from sprouts_scan.errors import InputError
     from sprouts_scan.export.degrees import DegreeRow, degree_record
     from sprouts_scan.export.opening import load_game
     from sprouts_scan.export.reviewing import GameReview, review_game
     from sprouts_scan.export.saving import save_game
+    from sprouts_scan.game.drawing import Answer, Dot, Drawing, Line, Question
+    from sprouts_scan.game.ruling import Finding, Move, Result, Ruling, Scan, ScannedGame, State, Verdict
     from sprouts_scan.kit import kit_pdf
-    from sprouts_scan.photo import Photo
     from sprouts_scan.pictures.annotation import annotate
     from sprouts_scan.referee.overruling import TracedMove
     from sprouts_scan.referee.referee import Referee
     from sprouts_scan.referee.scanning import scan
     from sprouts_scan.rules.position import Player
-    from sprouts_scan.ruling import Finding, Move, Result, Ruling, Scan, ScannedGame, State, Verdict
+    from sprouts_scan.sources.photo import Photo
 
 __all__ = [
     "Answer",
@@ -61,7 +61,7 @@ __all__ = [
 # Loaded on first use: the image libraries take a second to import, and the rules need none of them.
 _HOMES = {
     "disputes": ("RouteAnswer", "RouteCheck", "check_route", "draw_answer", "find_route"),
-    "drawing": ("Answer", "Dot", "Drawing", "Line", "Question"),
+    "game.drawing": ("Answer", "Dot", "Drawing", "Line", "Question"),
     "errors": ("InputError",),
     "export.degrees": ("DegreeRow", "degree_record"),
     "export.opening": ("load_game",),
@@ -71,10 +71,10 @@ _HOMES = {
     "referee.referee": ("Referee",),
     "referee.scanning": ("scan",),
     "kit": ("kit_pdf",),
-    "photo": ("Photo",),
+    "sources.photo": ("Photo",),
     "pictures.annotation": ("annotate",),
     "rules.position": ("Player",),
-    "ruling": ("Finding", "Move", "Result", "Ruling", "Scan", "ScannedGame", "State", "Verdict"),
+    "game.ruling": ("Finding", "Move", "Result", "Ruling", "Scan", "ScannedGame", "State", "Verdict"),
 }
 
 

@@ -1,8 +1,8 @@
 """Rulings in plain sentences."""
 
-from sprouts_scan.drawing import Drawing
+from sprouts_scan.game.drawing import Drawing
+from sprouts_scan.game.ruling import Finding, Move, Result, Ruling, ScannedGame, State, Verdict
 from sprouts_scan.rules.position import Player
-from sprouts_scan.ruling import Finding, Move, Result, Ruling, ScannedGame, State, Verdict
 
 
 def counted(count: int, noun: str) -> str:

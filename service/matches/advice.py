@@ -1,8 +1,8 @@
 """What the solver says about a round. A referee is neutral, so during play it needs hints to be on."""
 
 from sprouts_scan.disputes import route_for_move
-from sprouts_scan.drawing import Drawing
 from sprouts_scan.export.reviewing import review_game
+from sprouts_scan.game.drawing import Drawing
 from sprouts_scan.rules.moves import Move
 from sprouts_scan.solver import Solver
 

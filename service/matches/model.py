@@ -6,8 +6,8 @@ from typing import ClassVar
 
 from pydantic import BaseModel, Field
 
+from sprouts_scan.game.ruling import Verdict
 from sprouts_scan.rules.position import Player
-from sprouts_scan.ruling import Verdict
 
 from ..errors import Refusal, not_found
 from ..shapes.contract import Result, Ruling

@@ -5,14 +5,14 @@ from hashlib import sha256
 
 import numpy as np
 
-from sprouts_scan.drawing import Answer
-from sprouts_scan.photo import Photo, chosen_page
+from sprouts_scan.game.drawing import Answer
+from sprouts_scan.game.ruling import Finding, Ruling, Verdict
 from sprouts_scan.polyline import Place, as_place
 from sprouts_scan.referee.findings import Reason
 from sprouts_scan.referee.overruling import TracedMove
 from sprouts_scan.referee.referee import Referee
-from sprouts_scan.ruling import Finding, Ruling, Verdict
 from sprouts_scan.sentences import counted
+from sprouts_scan.sources.photo import Photo, chosen_page
 from sprouts_scan.sources.picture_file import PictureFile
 
 from ..attachments import photo_attachment, reopened, ruling_attachment, stored_jpeg, stored_ruling

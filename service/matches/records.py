@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from sprouts_scan.drawing import Drawing
+from sprouts_scan.game.drawing import Drawing
+from sprouts_scan.game.ruling import Finding, Ruling, Verdict
 from sprouts_scan.referee.findings import Reason
 from sprouts_scan.referee.referee import Referee
 from sprouts_scan.rules.position import Player
-from sprouts_scan.ruling import Finding, Ruling, Verdict
 
 from ..attachments import stored_ruling
 from ..errors import Refusal

@@ -6,7 +6,7 @@ import numpy as np
 from fastapi import APIRouter, Body
 
 from sprouts_scan import disputes
-from sprouts_scan.drawing import Drawing
+from sprouts_scan.game.drawing import Drawing
 
 from ..matches import advice
 from ..matches.play import load_match

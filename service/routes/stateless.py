@@ -9,12 +9,12 @@ from fastapi import APIRouter, File, Query, Response, UploadFile
 from pydantic import BaseModel, Field
 
 from sprouts_scan.errors import InputError
+from sprouts_scan.game.ruling import Scan
 from sprouts_scan.kit import kit_pdf
-from sprouts_scan.photo import Photo, page_of
 from sprouts_scan.referee.referee import Referee
 from sprouts_scan.referee.scanning import scan
-from sprouts_scan.ruling import Scan
 from sprouts_scan.series.stack import ScannedPage, stack_json
+from sprouts_scan.sources.photo import Photo, page_of
 from sprouts_scan.sources.picture_file import PictureFile
 from sprouts_scan.vision.resampling import Box
 

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from sprouts_scan.drawing import Question
+from sprouts_scan.game.drawing import Question
+from sprouts_scan.game.ruling import State, Verdict
 from sprouts_scan.rules.position import Player
-from sprouts_scan.ruling import State, Verdict
 
 Point = Annotated[list[float], Field(min_length=2, max_length=2)]
 

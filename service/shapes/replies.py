@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
-from sprouts_scan.drawing import Drawing
+from sprouts_scan.game.drawing import Drawing
 
 from ..matches.model import Entry, Match, Outcome, Round
 from . import contract

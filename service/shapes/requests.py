@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictBool
 
-from sprouts_scan.drawing import Question
+from sprouts_scan.game.drawing import Question
 from sprouts_scan.polyline import length
 
 # More dots than this do not fit on a sheet that one photo can show.

@@ -3,19 +3,19 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from sprouts_scan.drawing import Drawing
-from sprouts_scan.photo import Photo
+from sprouts_scan.game.drawing import Drawing
+from sprouts_scan.game.ruling import Ruling, ScannedGame, Verdict
 from sprouts_scan.polyline import distances
 from sprouts_scan.referee.decision import MARGIN
 from sprouts_scan.referee.referee import Referee
 from sprouts_scan.referee.scanning import scan
 from sprouts_scan.rules.embedding import embed
 from sprouts_scan.rules.position import same_position
-from sprouts_scan.ruling import Ruling, ScannedGame, Verdict
 from sprouts_scan.simulator.real_pages import RealPage
 from sprouts_scan.simulator.scoring import Grade, grade
 from sprouts_scan.simulator.sequences import Shot, SimulatedGame, position_of
 from sprouts_scan.simulator.snapshots import hasty_shot
+from sprouts_scan.sources.photo import Photo
 
 STARTING_DOTS = (3, 3, 4, 2, 3, 5)
 

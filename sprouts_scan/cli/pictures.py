@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from sprouts_scan.files import write_atomically
 
 if TYPE_CHECKING:
-    from sprouts_scan.photo import Photo
-    from sprouts_scan.ruling import Ruling, Scan
+    from sprouts_scan.game.ruling import Ruling, Scan
     from sprouts_scan.sources.pages import Page
+    from sprouts_scan.sources.photo import Photo
     from sprouts_scan.vision.resampling import Box
 
 

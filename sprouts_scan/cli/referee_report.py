@@ -6,7 +6,7 @@ from typing import Any
 from sprouts_scan import sentences
 from sprouts_scan.cli.output import say, say_degrees, say_skipped
 from sprouts_scan.export.degrees import degree_record
-from sprouts_scan.ruling import Ruling
+from sprouts_scan.game.ruling import Ruling
 from sprouts_scan.series.game import JudgedSeries
 from sprouts_scan.sources.folders import Skipped
 

@@ -50,7 +50,7 @@ def route(
     """Say whether two dots can still be joined, or whether a curve would be legal."""
     from sprouts_scan import disputes, sentences
     from sprouts_scan.disputes.subject import open_subject
-    from sprouts_scan.photo import chosen_page
+    from sprouts_scan.sources.photo import chosen_page
     from sprouts_scan.sources.picture_file import PictureFile
 
     points = None if check is None else _parse_points(check)

@@ -32,10 +32,10 @@ def scan(
     """Read every game on a photo, or on each of a stack of them."""
     from sprouts_scan.cli import scan_report
     from sprouts_scan.export.history import as_referee
-    from sprouts_scan.photo import page_of
     from sprouts_scan.referee import scanning
     from sprouts_scan.sources.folders import listing_of
     from sprouts_scan.sources.pages import pages_of
+    from sprouts_scan.sources.photo import page_of
 
     box, listing = options.parse_crop(crop), listing_of(photos)
     exporter, pictures = Exporter(export, listing.files, overwrite=overwrite), PictureWriter(annotate, stages)

@@ -7,7 +7,7 @@ from sprouts_scan import sentences
 from sprouts_scan.cli.output import say, say_degrees, say_table
 from sprouts_scan.export.degrees import brief, degree_record
 from sprouts_scan.export.history import history_of
-from sprouts_scan.ruling import ScannedGame, Verdict
+from sprouts_scan.game.ruling import ScannedGame, Verdict
 from sprouts_scan.series.stack import ScannedPage, stack_json, totals
 from sprouts_scan.sources.folders import Skipped
 

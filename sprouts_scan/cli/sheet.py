@@ -22,8 +22,8 @@ def sheet(
     as_json: options.Json = False,
 ) -> Status:
     """Write a kit to print: a game sheet with corner markers, a degree record and the rules."""
+    from sprouts_scan.game.ruling import JSON_FORMAT
     from sprouts_scan.kit import kit_pdf
-    from sprouts_scan.ruling import JSON_FORMAT
 
     if out.suffix.lower() != ".pdf":
         raise InputError("bad_option", f"The kit is a PDF, so --out must end in .pdf, which {out} does not.")

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from sprouts_scan.game.ruling import JSON_FORMAT, Finding
 from sprouts_scan.polyline import Place, Points
-from sprouts_scan.ruling import JSON_FORMAT, Finding
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,12 +11,12 @@ from sprouts_scan.disputes.answers import RouteCheck
 from sprouts_scan.disputes.paper import Paper
 from sprouts_scan.disputes.sketching import Proposal
 from sprouts_scan.disputes.tightness import tightest_place
-from sprouts_scan.drawing import Drawing
 from sprouts_scan.errors import InputError
+from sprouts_scan.game.drawing import Drawing
+from sprouts_scan.game.ruling import Finding
 from sprouts_scan.polyline import Points, as_place, length, project
 from sprouts_scan.referee.findings import foul_finding
 from sprouts_scan.rules.violations import Foul, Violation, judge_change
-from sprouts_scan.ruling import Finding
 
 MAX_POINTS = 10_000
 

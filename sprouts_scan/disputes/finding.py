@@ -14,8 +14,8 @@ from sprouts_scan.disputes.enclosing import position_after, way_for_move
 from sprouts_scan.disputes.paper import Paper
 from sprouts_scan.disputes.refusals import refusal
 from sprouts_scan.disputes.router import Router, Way
-from sprouts_scan.drawing import Drawing
 from sprouts_scan.errors import InputError
+from sprouts_scan.game.drawing import Drawing
 from sprouts_scan.polyline import Points, project
 from sprouts_scan.rules.moves import Move, corner_pairs, play, same_position
 

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from sprouts_scan.disputes.clearance import Clearance, Lengths, beyond_discs, subdivided
-from sprouts_scan.drawing import Drawing
+from sprouts_scan.game.drawing import Drawing
 from sprouts_scan.polyline import Points, distances, local_scale, project
 
 # Lengths in radii of the game's usual dot, the only measure of a pencil that every photo has.

@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 
 from sprouts_scan.disputes.answers import RouteAnswer, RouteCheck, Shade
-from sprouts_scan.drawing import Drawing
+from sprouts_scan.game.drawing import Drawing
 from sprouts_scan.maker import MAKER
-from sprouts_scan.photo import PhotoSource, as_photo
 from sprouts_scan.pictures.annotation import mark_drawing
 from sprouts_scan.pictures.canvas import AMBER, BLUE, DARK, GREEN, VERMILION, WHITE, Canvas, Colour
+from sprouts_scan.sources.photo import PhotoSource, as_photo
 
 # Blue and amber first: the two dots of a question must differ for every kind of colour vision.
 SHADES: tuple[Colour, ...] = (BLUE, AMBER, GREEN, (167, 121, 204), (233, 180, 86), (66, 228, 240))

@@ -6,7 +6,7 @@ import shapely
 from sprouts_scan.disputes import wording
 from sprouts_scan.disputes.answers import RouteAnswer, Shade, Wall
 from sprouts_scan.disputes.paper import Paper
-from sprouts_scan.drawing import Drawing
+from sprouts_scan.game.drawing import Drawing
 from sprouts_scan.polyline import Points
 from sprouts_scan.rules.embedding import OUTER_REGION, region_outlines
 from sprouts_scan.rules.position import Position

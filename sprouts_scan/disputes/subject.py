@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from sprouts_scan.drawing import Drawing
 from sprouts_scan.errors import InputError
 from sprouts_scan.files import read_file
-from sprouts_scan.photo import Photo, chosen_page
+from sprouts_scan.game.drawing import Drawing
+from sprouts_scan.game.ruling import Finding, Ruling, Scan, ScannedGame, Verdict
 from sprouts_scan.referee.scanning import scan
-from sprouts_scan.ruling import Finding, Ruling, Scan, ScannedGame, Verdict
 from sprouts_scan.sources.kinds import kind_of
+from sprouts_scan.sources.photo import Photo, chosen_page
 from sprouts_scan.sources.picture_file import PictureFile
 from sprouts_scan.vision.resampling import Box
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sprouts_scan.disputes.answers import Wall
-from sprouts_scan.ruling import Finding
+from sprouts_scan.game.ruling import Finding
 
 _TRY_AGAIN = "Choose another route."
 _TIGHT = "It is legal, but too tight for a pencil at the marked place: agree on it before anyone draws."

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from sprouts_scan import sentences
 from sprouts_scan.export.history import History
-from sprouts_scan.ruling import Verdict
+from sprouts_scan.game.ruling import Verdict
 
 LAID_OUT = "Laid out from notation, which does not say how the sheet looked."
 # Not printable to Python, but part of people's names: the two joiners, and wide and unbreakable spaces.

@@ -6,13 +6,13 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from sprouts_scan.drawing import Drawing
 from sprouts_scan.export import captions
 from sprouts_scan.export.figure import GREY, INK, Disc, Figure, Page, Shape, Stroke, Text, with_caption
 from sprouts_scan.export.history import History
+from sprouts_scan.game.drawing import Drawing
+from sprouts_scan.game.ruling import Verdict
 from sprouts_scan.polyline import Points, as_place, distances, heading, local_scale, project, resample, smooth
 from sprouts_scan.rules.position import Player
-from sprouts_scan.ruling import Verdict
 
 # From the Okabe-Ito palette, which people with any kind of colour blindness can tell apart.
 PLAYER_COLOURS = {Player.FIRST: "#0072b2", Player.SECOND: "#d55e00"}

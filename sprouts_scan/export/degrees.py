@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from sprouts_scan.export.history import Game, History, history_of
+from sprouts_scan.game.ruling import Move
 from sprouts_scan.rules.position import Player
-from sprouts_scan.ruling import Move
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from sprouts_scan.drawing import Drawing
 from sprouts_scan.errors import InputError
+from sprouts_scan.game.drawing import Drawing
+from sprouts_scan.game.ruling import Move, Result, Ruling, ScannedGame, Verdict
 from sprouts_scan.rules.position import Player, Position
-from sprouts_scan.ruling import Move, Result, Ruling, ScannedGame, Verdict
 
 if TYPE_CHECKING:
     from sprouts_scan.referee.referee import Referee

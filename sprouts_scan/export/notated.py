@@ -1,8 +1,8 @@
 """A game that was given as notation, laid out so that it can be drawn and replayed."""
 
 from sprouts_scan.export.history import History, moves_of
+from sprouts_scan.game.ruling import Result, State, Verdict
 from sprouts_scan.notation import NotatedGame
-from sprouts_scan.ruling import Result, State, Verdict
 
 
 def notated_verdict(game: NotatedGame) -> Verdict:

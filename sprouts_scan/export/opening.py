@@ -16,8 +16,8 @@ from sprouts_scan.sources.kinds import kind_of
 if TYPE_CHECKING:
     from sprouts_scan.export.match import PlayedMatch
     from sprouts_scan.notation import NotatedGame
-    from sprouts_scan.photo import Photo
     from sprouts_scan.referee.referee import Referee
+    from sprouts_scan.sources.photo import Photo
     from sprouts_scan.vision.resampling import Box
 
 _FILE_NAME = re.compile(r"[^#\n]*(\.[a-z]{3,8}|[/\\][^#\n]*)|\D+", re.IGNORECASE)
@@ -49,7 +49,7 @@ def open_game(
     if not data:
         raise InputError("empty_file", f"{source} is empty.")
     if kind_of(data):
-        from sprouts_scan.photo import chosen_page
+        from sprouts_scan.sources.photo import chosen_page
         from sprouts_scan.sources.picture_file import PictureFile
 
         return _from_photo(chosen_page(PictureFile(data, source), page), number, starting_dots, crop)
@@ -82,9 +82,9 @@ def _from_json(data: bytes, name: str, number: int | None) -> Referee | PlayedMa
 
 def _from_photo(photo: Photo, number: int | None, starting_dots: int | None, crop: Box | None) -> Referee:
     from sprouts_scan.export.history import as_referee
+    from sprouts_scan.game.ruling import Ruling, Verdict
     from sprouts_scan.referee.referee import Referee
     from sprouts_scan.referee.scanning import scan
-    from sprouts_scan.ruling import Ruling, Verdict
 
     found = scan(photo, starting_dots=starting_dots, crop=crop)
     if not found.games:

@@ -11,8 +11,8 @@ from pydantic import BaseModel, ValidationError
 from sprouts_scan.errors import InputError
 from sprouts_scan.export.history import history_of
 from sprouts_scan.export.stored import StoredRecord, StoredRuling
+from sprouts_scan.game.ruling import Ruling
 from sprouts_scan.referee.referee import Referee
-from sprouts_scan.ruling import Ruling
 
 RECORD_KIND = "sprouts-scan record"
 RECORD_FORMAT = 1

@@ -11,8 +11,8 @@ from sprouts_scan.export.degrees import DegreeRow, degree_rows, degree_table
 from sprouts_scan.export.figure import Page
 from sprouts_scan.export.history import History
 from sprouts_scan.export.svg import svg_markup
+from sprouts_scan.game.ruling import Verdict
 from sprouts_scan.maker import MAKER
-from sprouts_scan.ruling import Verdict
 
 _RULINGS = "<details><summary>Every ruling</summary><ul>{}</ul></details>"
 

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from sprouts_scan.drawing import Drawing
 from sprouts_scan.export import captions
 from sprouts_scan.export.history import Game, History, history_of
 from sprouts_scan.export.notated import notated_verdict
+from sprouts_scan.game.drawing import Drawing
+from sprouts_scan.game.ruling import Verdict
 from sprouts_scan.notation import NotatedGame
 from sprouts_scan.rules.position import Player, Position
-from sprouts_scan.ruling import Verdict
 
 _ONLY_ACCEPTED = "Only the accepted moves are reviewed."
 

@@ -8,16 +8,16 @@ from functools import cached_property
 from typing import Any
 
 from sprouts_scan import solver
-from sprouts_scan.drawing import Drawing
 from sprouts_scan.errors import InputError
 from sprouts_scan.export import captions
 from sprouts_scan.export.history import Game
 from sprouts_scan.export.reviewable import Reviewable, reviewable
+from sprouts_scan.game.drawing import Drawing
+from sprouts_scan.game.ruling import JSON_FORMAT
 from sprouts_scan.notation import NotatedGame, parse_game
 from sprouts_scan.notation.spelling import spell
 from sprouts_scan.polyline import Points
 from sprouts_scan.rules.position import Player
-from sprouts_scan.ruling import JSON_FORMAT
 from sprouts_scan.solver import Progress, Review, WinningMove
 from sprouts_scan.solver.reviewing import spell_out
 from sprouts_scan.solver.sentences import describe_route

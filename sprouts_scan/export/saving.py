@@ -14,9 +14,9 @@ from sprouts_scan.sources.kinds import kind_of_file
 
 if TYPE_CHECKING:
     from sprouts_scan.export.history import Game
+    from sprouts_scan.game.ruling import Ruling
     from sprouts_scan.notation import NotatedGame
     from sprouts_scan.referee.referee import Referee
-    from sprouts_scan.ruling import Ruling
 
 # Two readings of one photo, on different machines or with another crop, put a dot this close.
 SAME_PLACE_PX = 4.0

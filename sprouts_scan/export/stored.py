@@ -5,9 +5,9 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, model_validator
 
-from sprouts_scan.drawing import Answer, Dot, Drawing, Line
+from sprouts_scan.game.drawing import Answer, Dot, Drawing, Line
+from sprouts_scan.game.ruling import Finding, Move, Ruling, Verdict
 from sprouts_scan.rules.position import Player
-from sprouts_scan.ruling import Finding, Move, Ruling, Verdict
 
 # Far outside any photo. Beyond it, tracing a line point by point would exhaust the memory.
 FARTHEST_PX = 1e6

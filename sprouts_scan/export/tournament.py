@@ -2,10 +2,10 @@
 
 from sprouts_scan.export import captions
 from sprouts_scan.export.history import History
+from sprouts_scan.game.ruling import Verdict
 from sprouts_scan.maker import MAKER
 from sprouts_scan.notation import write_game
 from sprouts_scan.notation.players import NAME_PREFIXES
-from sprouts_scan.ruling import Verdict
 
 
 def notation_file(history: History) -> bytes:

@@ -1,6 +1,6 @@
 """The printed kit: a game sheet that the scanner recognises, a degree record and the rules."""
 
-from sprouts_scan.kit.layout import MAX_STARTING_DOTS, Layout
+from sprouts_scan.vision.kit_layout import MAX_STARTING_DOTS, Layout
 
 __all__ = ["MAX_STARTING_DOTS", "kit_pdf"]
 

@@ -3,9 +3,16 @@
 import cv2
 import numpy as np
 
-from sprouts_scan.kit.layout import DICTIONARY, DOT_RADIUS_MM, MARKER_INSET_MM, MARKER_MM, VERSION, Layout
 from sprouts_scan.kit.pen import BLACK, BOLD, DISPLAY, GREEN, GREY, WHITE, Pen
 from sprouts_scan.rules.labels import label_of
+from sprouts_scan.vision.kit_layout import (
+    DICTIONARY,
+    DOT_RADIUS_MM,
+    MARKER_INSET_MM,
+    MARKER_MM,
+    VERSION,
+    Layout,
+)
 
 _MARKER_CELLS = 7
 _TEXT_INSET_MM = MARKER_INSET_MM + MARKER_MM + 8

@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from sprouts_scan.drawing import Dot, Drawing, Line
 from sprouts_scan.errors import InputError
+from sprouts_scan.game.drawing import Dot, Drawing, Line
 from sprouts_scan.layout.relaxing import relaxed
 from sprouts_scan.layout.scaffold import first_drawing
 from sprouts_scan.layout.strings import Strings

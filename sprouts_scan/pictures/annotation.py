@@ -5,11 +5,11 @@ import re
 import numpy as np
 
 from sprouts_scan import sentences
-from sprouts_scan.drawing import Drawing
-from sprouts_scan.photo import Photo, PhotoSource, as_photo
+from sprouts_scan.game.drawing import Drawing
+from sprouts_scan.game.ruling import Finding, Ruling, Scan, Verdict
 from sprouts_scan.pictures.canvas import AMBER, BLUE, DARK, GREEN, VERMILION, Canvas
 from sprouts_scan.polyline import Points, distances, heading, resample
-from sprouts_scan.ruling import Finding, Ruling, Scan, Verdict
+from sprouts_scan.sources.photo import Photo, PhotoSource, as_photo
 
 # Labels are this share of the drawing's size high, within these limits.
 LABEL_SHARE = 0.04

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sprouts_scan.photo import Photo, scaling
 from sprouts_scan.polyline import Points, project
+from sprouts_scan.sources.photo import Photo, scaling
 
 Colour = tuple[int, int, int]
 """Blue, green and red."""

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from sprouts_scan.photo import Photo
 from sprouts_scan.pictures.canvas import AMBER, BLUE, GREEN, VERMILION, WHITE
 from sprouts_scan.referee.survey import survey
+from sprouts_scan.sources.photo import Photo
 from sprouts_scan.vision.edge_rating import stroke_graph
 from sprouts_scan.vision.fine_pass import View, view_of
 from sprouts_scan.vision.illumination import Image

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sprouts_scan.drawing import Answer, Question
+from sprouts_scan.game.drawing import Answer, Question
 from sprouts_scan.polyline import Homography, Points, as_place, distances, project
 from sprouts_scan.vision.dots import DotCandidate, dot_width_px
 from sprouts_scan.vision.stroke_graph import Edge, Kind, StrokeGraph

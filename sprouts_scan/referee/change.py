@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from sprouts_scan.drawing import Answer, Question
+from sprouts_scan.game.drawing import Answer, Question
 from sprouts_scan.polyline import as_place, distances
 from sprouts_scan.referee.answers import answered_edges, answered_logit
 from sprouts_scan.referee.background import Background

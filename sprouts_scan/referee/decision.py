@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sprouts_scan.drawing import Answer, Question
+from sprouts_scan.game.drawing import Answer, Question
 from sprouts_scan.polyline import as_place
 from sprouts_scan.referee.answers import answered_logit
 from sprouts_scan.referee.findings import Doubt, Reason

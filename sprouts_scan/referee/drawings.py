@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import cv2
 import numpy as np
 
-from sprouts_scan.drawing import Answer, Dot, Drawing, Line
+from sprouts_scan.game.drawing import Answer, Dot, Drawing, Line
 from sprouts_scan.polyline import Points, as_place, local_scale, project
 from sprouts_scan.rules.labels import label_of
 from sprouts_scan.rules.sketch import Sketch

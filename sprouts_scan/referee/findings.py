@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from sprouts_scan.drawing import Question
+from sprouts_scan.game.drawing import Question
+from sprouts_scan.game.ruling import Finding
 from sprouts_scan.polyline import Homography, Place, as_place, project
 from sprouts_scan.rules.violations import Foul, Violation
-from sprouts_scan.ruling import Finding
 
 
 class Reason(StrEnum):

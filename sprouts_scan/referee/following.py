@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from sprouts_scan.drawing import Answer, Drawing
+from sprouts_scan.game.drawing import Answer, Drawing
+from sprouts_scan.game.ruling import Move, Ruling, Verdict
 from sprouts_scan.polyline import as_place, project
 from sprouts_scan.referee.answers import answered_dots, carried
 from sprouts_scan.referee.background import marks_beside
@@ -18,7 +19,6 @@ from sprouts_scan.referee.memory import Memory, landmarks
 from sprouts_scan.referee.search import FOUL_COST, ODD_MOVE_COUNT_COST, Search
 from sprouts_scan.referee.survey import survey
 from sprouts_scan.rules.labels import label_of
-from sprouts_scan.ruling import Move, Ruling, Verdict
 from sprouts_scan.stopwatch import timed
 from sprouts_scan.vision.edge_rating import FIRM, stroke_graph
 from sprouts_scan.vision.fine_pass import View

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sprouts_scan.drawing import Question
+from sprouts_scan.game.drawing import Question
 from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import Vector, as_complex, as_place, distances, local_scale
 from sprouts_scan.referee.decision import Outcome

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from sprouts_scan.drawing import Question
-from sprouts_scan.kit.starting import PrintedDots
+from sprouts_scan.game.drawing import Question
 from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import as_place
 from sprouts_scan.referee.decision import Outcome
 from sprouts_scan.referee.findings import Doubt, Reason
+from sprouts_scan.referee.printed_dots import PrintedDots
 from sprouts_scan.rules.sketch import Sketch
 from sprouts_scan.rules.violations import Violation, judge_position
 from sprouts_scan.vision.fine_pass import View

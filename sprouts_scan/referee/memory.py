@@ -9,7 +9,7 @@ import shapely
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial import KDTree
 
-from sprouts_scan.drawing import Answer, Drawing, Question
+from sprouts_scan.game.drawing import Answer, Drawing, Question
 from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import Points, arc_lengths, as_place, length, local_scale, project, resample
 from sprouts_scan.rules.sketch import Stroke

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from sprouts_scan.drawing import Drawing
 from sprouts_scan.errors import InputError
+from sprouts_scan.game.drawing import Drawing
+from sprouts_scan.game.ruling import Move, Ruling, Verdict
 from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import Place, Points, distances, project, resample
 from sprouts_scan.referee.answers import carried
@@ -19,7 +20,6 @@ from sprouts_scan.rules.embedding import embed
 from sprouts_scan.rules.labels import label_of
 from sprouts_scan.rules.moves import find_move
 from sprouts_scan.rules.sketch import Sketch, Stroke
-from sprouts_scan.ruling import Move, Ruling, Verdict
 from sprouts_scan.vision.dots import DotCandidate, usual_radius_px
 from sprouts_scan.vision.edge_rating import stroke_graph
 from sprouts_scan.vision.fine_pass import View

@@ -5,14 +5,14 @@ from itertools import compress
 
 import numpy as np
 
-from sprouts_scan.drawing import Dot, Drawing, Question
+from sprouts_scan.game.drawing import Dot, Drawing, Question
+from sprouts_scan.game.ruling import Ruling, Verdict
 from sprouts_scan.polyline import Place, Points, as_place, distances, project
 from sprouts_scan.referee.change import LABEL_WIDTHS, OVERLOOKED
 from sprouts_scan.referee.findings import Doubt, Reason, doubt_finding
 from sprouts_scan.referee.following import follow
 from sprouts_scan.referee.scope import BARE_REACH_SHARE
 from sprouts_scan.rules.labels import label_of
-from sprouts_scan.ruling import Ruling, Verdict
 from sprouts_scan.vision.dots import dot_width_px
 from sprouts_scan.vision.edge_rating import FIRM
 from sprouts_scan.vision.fine_pass import View

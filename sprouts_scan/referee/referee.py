@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sprouts_scan.drawing import Answer, Drawing
 from sprouts_scan.errors import InputError
-from sprouts_scan.photo import PhotoSource, as_photo
+from sprouts_scan.game.drawing import Answer, Drawing
+from sprouts_scan.game.ruling import JSON_FORMAT, Finding, Move, Result, Ruling, Scan, State, Verdict
 from sprouts_scan.polyline import Place
 from sprouts_scan.referee.findings import Reason
 from sprouts_scan.referee.following import follow
@@ -16,7 +16,7 @@ from sprouts_scan.referee.recount import with_recount
 from sprouts_scan.referee.scanning import scan_view
 from sprouts_scan.referee.second_look import settled
 from sprouts_scan.rules.position import Player
-from sprouts_scan.ruling import JSON_FORMAT, Finding, Move, Result, Ruling, Scan, State, Verdict
+from sprouts_scan.sources.photo import PhotoSource, as_photo
 from sprouts_scan.stopwatch import timed
 from sprouts_scan.vision.fine_pass import view_of
 from sprouts_scan.vision.resampling import Box

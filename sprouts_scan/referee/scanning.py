@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from sprouts_scan.drawing import Answer
-from sprouts_scan.kit.starting import PrintedDots
-from sprouts_scan.photo import PhotoSource, as_photo
+from sprouts_scan.game.drawing import Answer
+from sprouts_scan.game.ruling import Result, Scan, ScannedGame, State, Verdict
 from sprouts_scan.referee.answers import answered_dots, answered_edges, carried
 from sprouts_scan.referee.background import marks_beside
 from sprouts_scan.referee.decision import Case, Outcome, decide
@@ -16,12 +15,13 @@ from sprouts_scan.referee.games import Group, lay_out
 from sprouts_scan.referee.gates import gated, why_nothing
 from sprouts_scan.referee.lone_position import assess_alone, checked_alone, is_no_game
 from sprouts_scan.referee.options import check_starting_dots, crop_within
+from sprouts_scan.referee.printed_dots import PrintedDots
 from sprouts_scan.referee.scope import inside_crop, on_paper, scope_of
 from sprouts_scan.referee.search import Prior
 from sprouts_scan.referee.second_look import settled
 from sprouts_scan.referee.survey import survey
 from sprouts_scan.rules.history import birth_order
-from sprouts_scan.ruling import Result, Scan, ScannedGame, State, Verdict
+from sprouts_scan.sources.photo import PhotoSource, as_photo
 from sprouts_scan.stopwatch import timed
 from sprouts_scan.vision.edge_rating import stroke_graph
 from sprouts_scan.vision.fine_pass import View, view_of

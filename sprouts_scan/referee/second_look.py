@@ -6,9 +6,9 @@ The second ruling counts only if it rests on the drawing that the first look tho
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from sprouts_scan.drawing import Drawing
+from sprouts_scan.game.drawing import Drawing
+from sprouts_scan.game.ruling import Ruling, ScannedGame, Verdict
 from sprouts_scan.polyline import distances
-from sprouts_scan.ruling import Ruling, ScannedGame, Verdict
 
 # In two looks, the same dot lies within this many of its radii.
 SAME_DOT_RADII = 2.0

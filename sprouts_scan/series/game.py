@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sprouts_scan.errors import InputError
+from sprouts_scan.game.ruling import Verdict
 from sprouts_scan.referee.referee import Referee
-from sprouts_scan.ruling import Verdict
 from sprouts_scan.series import resuming
 from sprouts_scan.series.next_game import set_aside_next_game
 from sprouts_scan.series.ordering import in_order_of_growth

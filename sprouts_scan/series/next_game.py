@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from sprouts_scan.drawing import Drawing
+from sprouts_scan.game.drawing import Drawing
+from sprouts_scan.game.ruling import Finding, Ruling, Verdict
 from sprouts_scan.referee.findings import Reason
 from sprouts_scan.rules.position import Position
-from sprouts_scan.ruling import Finding, Ruling, Verdict
 from sprouts_scan.series.run import Run
 
 # Bare dots after this many moves are a fresh start. After one, that move may have been rubbed out.

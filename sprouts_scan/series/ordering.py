@@ -1,6 +1,6 @@
 """Puts photos in order by what they show, where their names and times do not: a drawing only grows."""
 
-from sprouts_scan.ruling import Ruling, Verdict
+from sprouts_scan.game.ruling import Ruling, Verdict
 from sprouts_scan.series.run import Run, Watcher
 from sprouts_scan.sources.pages import Page
 

@@ -4,8 +4,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
 
+from sprouts_scan.game.ruling import Ruling
 from sprouts_scan.referee.findings import Reason
-from sprouts_scan.ruling import Ruling
 from sprouts_scan.sources.pages import Page, pages_of
 
 

@@ -7,12 +7,12 @@ from copy import copy
 from dataclasses import replace
 
 from sprouts_scan.errors import InputError
-from sprouts_scan.photo import Photo, page_of
+from sprouts_scan.game.ruling import Ruling, Verdict
 from sprouts_scan.referee.referee import Referee
 from sprouts_scan.referee.scanning import scan
 from sprouts_scan.rules.position import Position
-from sprouts_scan.ruling import Ruling, Verdict
 from sprouts_scan.sources.pages import Page
+from sprouts_scan.sources.photo import Photo, page_of
 
 Watcher = Callable[[Sequence[Page]], Iterable[Page]]
 """Hands the pages on one by one, and can show progress meanwhile."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sprouts_scan.errors import InputError
-from sprouts_scan.ruling import JSON_FORMAT, Scan, ScannedGame
+from sprouts_scan.game.ruling import JSON_FORMAT, Scan, ScannedGame
 
 
 @dataclass

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sprouts_scan.photo import Photo, scaling
 from sprouts_scan.polyline import Homography, Points, project
+from sprouts_scan.sources.photo import Photo, scaling
 from sprouts_scan.vision import sheet
 from sprouts_scan.vision.dots import DotCandidate, propose_dots
 from sprouts_scan.vision.illumination import Image, dark_on_light, darkness_of, normalise, sample

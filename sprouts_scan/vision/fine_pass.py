@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from sprouts_scan.photo import Photo
 from sprouts_scan.polyline import Homography, Points, project
+from sprouts_scan.sources.photo import Photo
 from sprouts_scan.stopwatch import timed
 from sprouts_scan.vision import sheet
 from sprouts_scan.vision.coarse_pass import coarse_pass

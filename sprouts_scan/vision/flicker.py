@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from sprouts_scan.photo import Photo
+from sprouts_scan.sources.photo import Photo
 
 # So many pixels of each row give its brightness.
 SAMPLES = 48

@@ -7,12 +7,12 @@ from functools import cache
 import cv2
 import numpy as np
 
-from sprouts_scan.kit.layout import DICTIONARY, DOT_RADIUS_MM, MARKER_MM, Layout
-from sprouts_scan.kit.lettered_dots import affine_fit, find_dot, lettered, sheet_by_letters
-from sprouts_scan.photo import Photo, scaling
 from sprouts_scan.polyline import Homography, Points, Vector, distances, local_scale, project
+from sprouts_scan.sources.photo import Photo, scaling
 from sprouts_scan.vision.dots import DotCandidate
 from sprouts_scan.vision.illumination import Image
+from sprouts_scan.vision.kit_layout import DICTIONARY, DOT_RADIUS_MM, MARKER_MM, Layout
+from sprouts_scan.vision.lettered_dots import affine_fit, find_dot, lettered, sheet_by_letters
 from sprouts_scan.vision.network import InkMaps
 
 # At about this size a whole page still has 4 px to a marker's cell, and the search takes a few milliseconds.

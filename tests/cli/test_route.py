@@ -6,8 +6,8 @@ import pytest
 
 from sprouts_scan import Finding, Referee, Ruling, Scan, ScannedGame, Verdict, save_game
 from sprouts_scan.cli.main import main
-from sprouts_scan.kit.layout import Layout
-from sprouts_scan.ruling import Result, State
+from sprouts_scan.game.ruling import Result, State
+from sprouts_scan.vision.kit_layout import Layout
 from tests.disputes.drawings import drawing_from
 from tests.kit.sheets import PX_PER_MM, game_sheet
 

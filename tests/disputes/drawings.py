@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from sprouts_scan.drawing import Dot, Drawing, Line
+from sprouts_scan.game.drawing import Dot, Drawing, Line
 from sprouts_scan.polyline import local_scale, project
 from sprouts_scan.rules.embedding import embed
 from sprouts_scan.rules.labels import label_of

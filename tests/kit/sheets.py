@@ -8,13 +8,13 @@ import numpy as np
 import pypdfium2
 
 from sprouts_scan.kit import kit_pdf
-from sprouts_scan.kit.layout import Layout
-from sprouts_scan.photo import Photo
 from sprouts_scan.simulator.board import Board
 from sprouts_scan.simulator.hand import Hand
 from sprouts_scan.simulator.marks import Ink
 from sprouts_scan.simulator.play import play_out
 from sprouts_scan.simulator.sequences import SimulatedGame, position_of
+from sprouts_scan.sources.photo import Photo
+from sprouts_scan.vision.kit_layout import Layout
 
 PX_PER_MM = 8
 

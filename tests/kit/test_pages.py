@@ -8,8 +8,8 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 
 from sprouts_scan import InputError, kit_pdf
-from sprouts_scan.kit.layout import MAX_STARTING_DOTS, PAPERS_MM, Layout
 from sprouts_scan.rules.labels import label_of
+from sprouts_scan.vision.kit_layout import MAX_STARTING_DOTS, PAPERS_MM, Layout
 from sprouts_scan.vision.markers import find_kit
 from tests.kit.sheets import PX_PER_MM, as_photo, game_sheet, rendered
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from sprouts_scan import Referee, kit_pdf, scan
-from sprouts_scan.kit.layout import Layout
 from sprouts_scan.rules.labels import label_of
 from sprouts_scan.simulator.marks import Ink
+from sprouts_scan.vision.kit_layout import Layout
 from tests.kit.sheets import PX_PER_MM, KitGame, as_photo, game_sheet, has_printed_labels, rendered
 
 

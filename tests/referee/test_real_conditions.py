@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from sprouts_scan import Referee, kit_pdf, scan
-from sprouts_scan.kit.layout import Layout
 from sprouts_scan.simulator import writing
 from sprouts_scan.simulator.marks import Ink, Mark
 from sprouts_scan.simulator.page import Page
+from sprouts_scan.vision.kit_layout import Layout
 from tests.kit import sheets as kit
 from tests.referee.test_referee import TWO_MOVES
 from tests.referee.test_scanning import FINISHED, READ, only_game

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from sprouts_scan import Photo
-from sprouts_scan.kit.layout import DICTIONARY, Layout
 from sprouts_scan.polyline import project
 from sprouts_scan.simulator.camera import frame
 from sprouts_scan.vision.fine_pass import view_of
+from sprouts_scan.vision.kit_layout import DICTIONARY, Layout
 from sprouts_scan.vision.markers import find_kit
 from tests.kit.sheets import PX_PER_MM, as_photo, game_sheet, with_markers_hidden
 

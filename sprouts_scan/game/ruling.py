@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from sprouts_scan.drawing import Answer, Drawing, Question
+from sprouts_scan.game.drawing import Answer, Drawing, Question
 from sprouts_scan.rules.position import Player
 
 JSON_FORMAT = 1

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sprouts_scan.drawing import Answer, Question
-from sprouts_scan.kit.layout import DOT_RADIUS_MM
+from sprouts_scan.game.drawing import Answer, Question
 from sprouts_scan.polyline import Points, as_place, distances, local_scale, project
 from sprouts_scan.referee.findings import Doubt, Reason
+from sprouts_scan.vision.kit_layout import DOT_RADIUS_MM
 
 if TYPE_CHECKING:
     from sprouts_scan.rules.history import Birth

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from sprouts_scan.kit.layout import DOT_RADIUS_MM, MAX_IN_RING, Layout
 from sprouts_scan.polyline import Homography, Points, Vector, project
 from sprouts_scan.rules.labels import label_of
+from sprouts_scan.vision.kit_layout import DOT_RADIUS_MM, MAX_IN_RING, Layout
 
 Grey = NDArray[np.uint8]
 

@@ -14,6 +14,8 @@ from sprouts_scan.simulator.real_pages import RealPage, page_files, read_page
 from .sheets import Strokes, random_board, random_sheet
 from .tiles import Tile, sheet_tiles
 
+FILES = 28
+VALIDATION_FILE = 10_000
 BOARDS_PER_FILE = 24
 SHEETS_PER_FILE = 100
 
@@ -31,6 +33,15 @@ def real_pages(data: Path, cache: Path, *, validation: bool) -> list[RealPage]:
         cached(cache / "pages" / f"{path.stem}.pickle", lambda path=path: read_page(path))  # type: ignore[misc]
         for path in page_files(data, validation=validation)
     ]
+
+
+def tile_pool(cache: Path, seed: int, pages: list[RealPage]) -> list[Tile]:
+    strokes = [stroke for page in pages for stroke in page.strokes]
+    return [tile for number in range(FILES) for tile in tile_file(cache, seed, number, strokes)]
+
+
+def validation_tiles(cache: Path, seed: int, pages: list[RealPage]) -> list[Tile]:
+    return tile_file(cache, seed, VALIDATION_FILE, [stroke for page in pages for stroke in page.strokes])
 
 
 def tile_file(cache: Path, seed: int, number: int, strokes: Strokes) -> list[Tile]:

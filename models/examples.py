@@ -10,7 +10,7 @@ from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import distances, local_scale, project, resample
 from sprouts_scan.referee.meetings import approaches
 from sprouts_scan.referee.survey import survey
-from sprouts_scan.vision.dots import dot_features, dot_width_px, mark_features, propose_dots
+from sprouts_scan.vision.dots import dot_features, dot_width_px, mark_features
 from sprouts_scan.vision.edge_rating import edge_features, stroke_graph
 from sprouts_scan.vision.fine_pass import View
 from sprouts_scan.vision.stroke_graph import Kind, build_graph
@@ -28,7 +28,7 @@ Examples = Iterator[tuple[NDArray, bool]]
 
 
 def dot_examples(view: View, scene: Scene, *, alone: bool = False) -> Examples:
-    dots, unclaimed = propose_dots(view.maps, view.ink), list(scene.dots)
+    dots, unclaimed = view.proposed, list(scene.dots)
     if not dots:
         return
     own = mark_features(dots, view.maps, view.ink, view.paper)

@@ -20,16 +20,18 @@ from numpy.typing import NDArray
 from sprouts_scan.simulator.real_pages import RealPage
 from sprouts_scan.sources.photo import Photo
 from sprouts_scan.vision import classifiers
+from sprouts_scan.vision.dots import DotCandidate
 from sprouts_scan.vision.fine_pass import View, view_of
 from sprouts_scan.vision.network import LEAST_PROBABILITY, InkMaps
 
 from .dataset import cached
 from .examples import EXAMPLES
-from .scenes import Scene, game_scenes, opening_scenes, ruled_over
+from .scenes import Scene, game_scenes, opening_scenes, ruled_over, straight_scenes
 
 GAMES = 180
 UNTIDY_GAMES = 79
-OPENINGS = 120
+OPENINGS = 330
+STRAIGHT_GAMES = 110
 # One game in so many is kept out of the fit, to measure it.
 VALIDATION_EVERY = 6
 HIDDEN = {"mark": 24, "dot": 12, "edge": 24, "meeting": 6}
@@ -80,13 +82,14 @@ def fit_one(name: str, features: NDArray, labels: NDArray, held_out: NDArray) ->
 def _make_scenes(cache: Path, seed: int, pages: list[RealPage]) -> list[Path]:
     roomy = [page for page in pages if page.has_room]
     strokes = [stroke for page in pages for stroke in page.strokes]
-    files = [cache / "scenes" / f"{seed}-{game}.pickle" for game in range(GAMES + OPENINGS)]
+    files = [cache / "scenes" / f"{seed}-{game}.pickle" for game in range(GAMES + OPENINGS + STRAIGHT_GAMES)]
     for game, file in enumerate(files):
         rng = np.random.default_rng([seed, game, 2])
         if game < GAMES:
             cached(file, partial(game_scenes, rng, pages, roomy, strokes, steady=game >= UNTIDY_GAMES))
         else:
-            cached(file, partial(opening_scenes, rng, roomy, strokes))
+            make = opening_scenes if game < GAMES + OPENINGS else straight_scenes
+            cached(file, partial(make, rng, roomy, strokes))
     return files
 
 
@@ -101,10 +104,8 @@ def _rows(name: str, views: Path, seed: int, game: int, file: Path) -> list[tupl
     return rows
 
 
-def _packed_view(
-    rng: Generator, scene: Scene
-) -> tuple[dict[str, Any], list[tuple[NDArray, NDArray]], NDArray]:
-    """The maps are nearly empty, and only one picture is needed."""
+def _packed_view(rng: Generator, scene: Scene) -> tuple[Any, ...]:
+    """The maps are nearly empty, and only the normalised pictures are needed."""
     pixels = ruled_over(rng, scene.jpeg)
     view = view_of(Photo("scene", pixels, (pixels.shape[1], pixels.shape[0])))
     kept = {field.name: getattr(view, field.name) for field in fields(view)}
@@ -113,14 +114,19 @@ def _packed_view(
         kept | dict.fromkeys(("picture", "whole", "maps", "closer")),
         sparse,
         view.maps.coarse.astype(np.float16),
+        view.proposed,
     )
 
 
-def _unpacked(kept: dict[str, Any], sparse: list[tuple[NDArray, NDArray]], coarse: NDArray) -> View:
+def _unpacked(
+    kept: dict[str, Any], sparse: list[tuple[NDArray, NDArray]], coarse: NDArray, proposed: list[DotCandidate]
+) -> View:
     line, disc, centre = planes = np.zeros((3, *kept["normalised"].shape[:2]), np.float32)
     for plane, (at, values) in zip(planes, sparse, strict=True):
         plane.ravel()[at] = values
-    return replace(View(**kept), maps=InkMaps(line, disc, centre, coarse.astype(np.float32)))
+    view = replace(View(**kept), maps=InkMaps(line, disc, centre, coarse.astype(np.float32)))
+    vars(view)["proposed"] = proposed
+    return view
 
 
 def fit_classifiers(cache: Path, seed: int, pages: list[RealPage], out: Path) -> None:
@@ -128,7 +134,8 @@ def fit_classifiers(cache: Path, seed: int, pages: list[RealPage], out: Path) ->
     torch.manual_seed(seed)
     files, fitted = _make_scenes(cache, seed, pages), dict[str, dict[str, list]]()
     out.write_text(json.dumps(fitted))
-    views = cache / f"views-{seed}-{zlib.crc32((out.parent / 'ink.onnx').read_bytes()):x}"
+    networks = b"".join(out.with_name(name).read_bytes() for name in ("ink.onnx", "dots.onnx"))
+    views = cache / f"views-{seed}-{zlib.crc32(networks):x}"
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as workers:
         for name in EXAMPLES:
             games = workers.map(partial(_rows, name, views, seed), range(len(files)), files)

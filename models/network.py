@@ -6,6 +6,8 @@ from torch import Tensor, nn
 # Channels at 1/2, 1/4, 1/8 and 1/16 of the picture's size. Nothing runs at full size, for speed:
 # the last layer writes 2 x 2 pixels at a time.
 WIDTHS = (16, 32, 48, 64)
+# Blue, green and red without the printed lines, and those lines in grey.
+INPUTS = 4
 FINE_MAPS = 3
 COARSE_MAPS = 5
 COARSE_SHRINK = 4
@@ -13,7 +15,6 @@ COARSE_SHRINK = 4
 
 def _conv(before: int, after: int, size: int = 3, stride: int = 1, dilation: int = 1) -> nn.Sequential:
     layer = nn.Conv2d(before, after, size, stride, dilation * ((size - stride + 1) // 2), dilation)
-    nn.init.kaiming_normal_(layer.weight)
     return nn.Sequential(layer, nn.ReLU(inplace=True))
 
 
@@ -30,13 +31,9 @@ class _Merge(nn.Module):
 
 
 class _Residual(nn.Module):
-    """Starts out as nearly nothing, so that it can be added to a network that is trained already."""
-
     def __init__(self, width: int, hidden: int, dilation: int = 1) -> None:
         super().__init__()
         self.widen, self.narrow = _conv(width, hidden, dilation=dilation), nn.Conv2d(hidden, width, 1)
-        nn.init.normal_(self.narrow.weight, std=0.002)
-        nn.init.zeros_(self.narrow.bias)
 
     def forward(self, features: Tensor) -> Tensor:
         return features + self.narrow(self.widen(features))
@@ -48,7 +45,7 @@ class InkNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         half, quarter, eighth, sixteenth = WIDTHS
-        self.to_half = _conv(3, half, 6, 2)
+        self.to_half = _conv(INPUTS, half, 6, 2)
         self.to_quarter = nn.Sequential(_conv(half, quarter, 3, 2), _conv(quarter, quarter))
         self.to_eighth = nn.Sequential(_conv(quarter, eighth, 3, 2), _conv(eighth, eighth))
         self.to_sixteenth = nn.Sequential(_conv(eighth, sixteenth, 3, 2), _conv(sixteenth, sixteenth))
@@ -57,13 +54,10 @@ class InkNet(nn.Module):
         self.up_quarter = _Merge(eighth, quarter)
         self.up_half = _Merge(quarter, half)
         self.head = nn.Conv2d(half, 4 * FINE_MAPS, 3, padding=1)
-        # The starting weights fill the layers above, in this order. Those below begin at random.
         self.more_sixteenth = _Residual(sixteenth, 2 * sixteenth)
         self.more_eighth = nn.Sequential(_Residual(eighth, 64), _Residual(eighth, 64, dilation=2))
         self.coarse = _Merge(eighth, quarter)
         self.head_coarse = nn.Conv2d(quarter, COARSE_MAPS, 1)
-        # These marks are rare; starting from "none" spares the first few hundred steps.
-        nn.init.constant_(self.head_coarse.bias, -5)
 
     def forward(self, picture: Tensor) -> tuple[Tensor, Tensor]:
         half = self.to_half(picture)

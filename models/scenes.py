@@ -7,23 +7,30 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import Points, Vector, heading
-from sprouts_scan.simulator import clutter
+from sprouts_scan.polyline import Points, Vector, distances, heading, length
+from sprouts_scan.simulator import clutter, marks
+from sprouts_scan.simulator.board import Board
 from sprouts_scan.simulator.camera import Camera
 from sprouts_scan.simulator.contacts import Contacts, contacts_of
-from sprouts_scan.simulator.hasty import hasty_board
+from sprouts_scan.simulator.fouls import foul_turn
+from sprouts_scan.simulator.hand import Hand
+from sprouts_scan.simulator.hasty import hasty_board, hasty_turn
 from sprouts_scan.simulator.marks import Ink
 from sprouts_scan.simulator.page import noise_field
 from sprouts_scan.simulator.play import starting_board
 from sprouts_scan.simulator.real_pages import RealPage
 from sprouts_scan.simulator.sequences import BLANK_MM, CLOSE_FOULS, SimulatedGame, ink_points
 
-from .sheets import Strokes, random_habits
+from .sheets import Strokes, pick, random_habits
 
 # Small photos are quick to make. Most are close-ups, which show as much of a game as a large photo of the page.
 SIZE_PX = (840, 1080)
 CLOSE_UPS = 0.8
-BOLD_RULING = 0.2
+BOLD_RULING = 0.12
+OPENING_STYLES = {"filled": 0.35, "scribble": 0.25, "ring": 0.1, "oval": 0.12, "hatched": 0.1, "solid": 0.08}
+# Shares of the openings in which the other player adds a dot with their own pen, and in which dots have stubs of line.
+BOTH_PLAYERS = 0.4
+WITH_STUBS = 0.35
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,20 +94,53 @@ def game_scenes(
 
 
 def opening_scenes(rng: Generator, roomy: list[RealPage], strokes: Strokes) -> list[Scene]:
-    """Bare dots, most of them lettered. All later rulings rest on their count."""
-    game = SimulatedGame(int(rng.integers(2**31)), str(rng.choice(["everyday", "hard"])), 1, SIZE_PX)
+    """Bare dots, and at times the first move. All later rulings rest on their count."""
+    game = SimulatedGame(int(rng.integers(2**31)), str(rng.choice(["tidy", "everyday", "hard"])), 1, SIZE_PX)
     game.close_ups = CLOSE_UPS
-    if rng.random() < 0.4:
+    if rng.random() < 0.7:
         game.lay_on(roomy[rng.integers(len(roomy))])
     side_mm = rng.uniform(90, 200) if game.page.real is None else BLANK_MM
     middle = ink_points(game.board).mean(0)
-    game.board = starting_board(rng, int(rng.integers(2, 7)), (side_mm, side_mm)).moved(
-        1, middle - side_mm / 2
+    board = starting_board(rng, int(rng.integers(2, 6)), (side_mm, side_mm))
+    if rng.random() < 0.3 and (turn := hasty_turn(rng, board, 8.0, may_cross=False)):
+        board = board.after(turn)
+    game.board = board.moved(1, middle - side_mm / 2)
+    style, habits = pick(rng, OPENING_STYLES), random_habits(rng, strokes)
+    habits = replace(
+        habits, dot_styles=(style, style), dot_size=rng.random() ** 2, letters=rng.random() < 0.35
     )
-    style = str(rng.choice(["filled", "filled", "scribble", "scribble", "ring", "oval", "hatched", "solid"]))
-    game.habits = replace(random_habits(rng, strokes), dot_styles=(style, style), letters=rng.random() < 0.7)
-    (ink,) = game.ink_by_turn()
+    hand = Hand(rng, habits, game.board)
+    ink = hand.starting_dots()
+    if rng.random() < BOTH_PLAYERS:
+        other = replace(habits, starting_tool=random_habits(rng, strokes).tools[0], letters=False)
+        place = game.board.starting_dots[rng.integers(2)] + heading(rng.uniform(0, 7)) * rng.uniform(18, 30)
+        if distances(ink_points(game.board), place).min() > 10:
+            ink += Hand(rng, other, Board(board.size_mm, place[None])).starting_dots()
+    if rng.random() < WITH_STUBS:
+        ink += clutter.stubs(rng, ink)
+    for turn in game.board.turns:
+        ink += hand.turn(game.board.rewound(0), turn)
     shot = game.shoot(ink + _litter(rng, game), "", game.board)
+    return [_scene(shot.jpeg, ink, shot.camera, np.empty((0, 2)))]
+
+
+def straight_scenes(rng: Generator, roomy: list[RealPage], strokes: Strokes) -> list[Scene]:
+    """A game in thin, light strokes, turned so that a straight one follows the ruling. One may have a loose end."""
+    game = SimulatedGame(int(rng.integers(2**31)), "everyday", 1, SIZE_PX)
+    game.lay_on(roomy[rng.integers(len(roomy))])
+    middle, board = ink_points(game.board).mean(0), hasty_board(rng, 4, 0.85 * BLANK_MM, room_mm=8)
+    chord = max((t.path for t in board.turns), key=lambda p: distances(p, p[0])[-1] ** 2 / length(p) ** 1.8)
+    board = board.turned(rng.normal(0, 0.03) - np.arctan2(*(chord[-1] - chord[0])[::-1]))
+    game.board = board.moved(1, middle - ink_points(board).mean(0))
+    if rng.random() < 0.4 and (loose := foul_turn(rng, board.rewound(3), "loose_end")):
+        game.board = board.rewound(3).after(loose).moved(1, middle - ink_points(board).mean(0))
+    habits = random_habits(rng, strokes)
+    pencil = replace(marks.pencil(rng), width_mm=rng.uniform(0.2, 0.4), pressure=rng.uniform(0.3, 0.7))
+    game.habits = replace(
+        habits, tools=(habits.tools[0], pencil), dot_size=0.4 * rng.random(), untidiness=0.5 * rng.random()
+    )
+    ink = game.ink_by_turn()[-1]
+    shot = game.shoot(ink, "", game.board)
     return [_scene(shot.jpeg, ink, shot.camera, np.empty((0, 2)))]
 
 

@@ -21,6 +21,8 @@ from .sheets import pick
 from .targets import target_planes
 
 TILE_PX = 192
+# Each time a tile is used, a square of this side is cut from it.
+CROP_PX = 176
 TILES_PER_SHEET = 8
 RULINGS = {"plain": 0.3, "lined": 0.25, "squared": 0.3, "dotted": 0.15}
 TABLES = {"plain": 0.15, "white": 0.4, "wood": 0.15, "speckled": 0.12, "checked": 0.18}

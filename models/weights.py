@@ -6,7 +6,11 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from .network import InkNet
+from sprouts_scan.vision.dot_patches import PATCH_PX
+
+from .network import INPUTS, InkNet
+
+START = Path(__file__).with_name("start.onnx")
 
 
 class _Probabilities(nn.Module):
@@ -19,28 +23,29 @@ class _Probabilities(nn.Module):
 
 
 def save(net: nn.Module, out: Path) -> None:
+    sides = {name: {2: f"{name}_height", 3: f"{name}_width"} for name in ("picture", "fine", "coarse")}
+    _export(_Probabilities(net), INPUTS, sides, out)
+
+
+def save_patch_network(net: nn.Module, out: Path) -> None:
+    _export(net, 3, {name: {0: "count"} for name in ("patches", "logits")}, out)
+
+
+def _export(net: nn.Module, channels: int, free_axes: dict[str, dict[int, str]], out: Path) -> None:
+    """`free_axes` names the input and then the outputs."""
+    given, *made = free_axes
+    example, partial = torch.zeros(1, channels, PATCH_PX, PATCH_PX), out.with_suffix(".part")
     torch.onnx.export(
-        _Probabilities(net),
-        (torch.zeros(1, 3, 64, 64),),
-        partial := out.with_suffix(".part"),
-        input_names=["picture"],
-        output_names=["fine", "coarse"],
-        dynamic_axes={
-            name: {2: f"{name}_height", 3: f"{name}_width"} for name in ("picture", "fine", "coarse")
-        },
-        dynamo=False,
+        net, (example,), partial, input_names=[given], output_names=made, dynamic_axes=free_axes, dynamo=False
     )
     partial.replace(out)
 
 
 def started_from(path: Path) -> InkNet:
-    """A network whose first layers are those in this file."""
-    net, graph = InkNet(), onnx.load(path).graph
-    arrays = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
-    saved = [node for node in graph.node if node.op_type == "Conv"]
-    layers = [module for module in net.modules() if isinstance(module, nn.Conv2d)]
-    for layer, node in zip(layers, saved, strict=False):
-        layer.load_state_dict(
-            {"weight": torch.tensor(arrays[node.input[1]]), "bias": torch.tensor(arrays[node.input[2]])}
-        )
+    """The network in this file. An input that it lacks starts with no weight."""
+    net = InkNet()
+    for tensor in onnx.load(path).graph.initializer:
+        saved = torch.tensor(onnx.numpy_helper.to_array(tensor))
+        parameter = net.get_parameter(tensor.name.removeprefix("net.")).data.zero_()
+        parameter[tuple(map(slice, saved.shape))] = saved
     return net

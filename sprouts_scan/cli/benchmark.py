@@ -54,7 +54,7 @@ def _print_accuracy(seeds: range, data: Path | None, *, trade: bool) -> None:
     from sprouts_scan.simulator.sequences import TIERS
 
     pages = [read_page(path) for path in page_files(data, validation=True)] if data else []
-    roomy = [page for page in pages if page.has_room]
+    roomy = [page for page in pages if page.has_room and page.room_is_clean]
     rows: dict[str, Counter] = defaultdict(Counter)
     kinds = [*TIERS, *["real paper"] * bool(roomy)]
     for kind, seed in with_progress([(kind, seed) for kind in kinds for seed in seeds], "Playing"):

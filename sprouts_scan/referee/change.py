@@ -123,7 +123,9 @@ class Comparison:
     def checked(self, outcome: Outcome) -> Outcome:
         """The outcome, with what its reading does not speak of: old ink that is missing, and new ink left out."""
         removed, hidden = self._missing_ink()
-        overlooked = self._overlooked_dots(outcome.sketch) if not outcome.legal else []
+        overlooked = (
+            [] if outcome.legal else self._overlooked_dots(outcome.sketch) + self._unseen_dot(outcome)
+        )
         doubts = hidden + overlooked + outcome.doubts + (self._left_out(outcome) if outcome.legal else [])
         return replace(outcome, fouls=removed + outcome.fouls, doubts=doubts)
 
@@ -177,6 +179,21 @@ class Comparison:
             if (degree == 1 or self.background.holds(place[None]))
             and distances(self.memory.ink, place).min() > self.width
         ]
+
+    def _unseen_dot(self, outcome: Outcome) -> list[Doubt]:
+        """A dot is called missing only from a bare curve. A new mark beside it may be the dot, or a pale dot's letter."""
+        sketch = outcome.sketch
+        if not any(foul.violation is Violation.MISSING_DOT for foul in outcome.fouls):
+            return []
+        curves = np.vstack([stroke.path for stroke in sketch.strokes[len(self.old_lines) :]])
+        return [
+            Doubt(Reason.UNCLEAR_DOT, as_place(curves[gaps.argmin()]), Question.DOT)
+            for dot in self.graph.dots[self.before.dot_count :]
+            if dot.logit > SEEN_DOT_LOGIT
+            and max(dot.crossed_out, dot.scribbled) < ERASED
+            and (gaps := distances(curves, dot.place)).min() < LABEL_WIDTHS * self.width
+            and distances(sketch.places, dot.place).min() > LABEL_WIDTHS * self.width
+        ][:1]
 
     def _left_out(self, outcome: Outcome) -> list[Doubt]:
         """Plain new marks in the game that the reading has no use for."""

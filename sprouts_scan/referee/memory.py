@@ -31,6 +31,16 @@ STRAYED_DOT_RATIO = 2.2
 # An old line is sought along edges that keep within this many tolerances of it. A bridge counts as so much longer.
 DETOUR_TOLERANCES = 3.0
 BRIDGE_RATIO = 3.0
+# Of two candidates for an old dot, one may lie a dot width further off if it leads by this logit. Logits count within this range.
+LOGIT_PER_WIDTH = 8.0
+TELLING_LOGITS = (-6.0, 4.0)
+# Dearer than any match within reach, so that the assignment takes none beyond it that it can avoid.
+NO_MATCH_COST = 100.0
+# Where an old line cannot be followed, an edge with this share of it within so many tolerances is a scrap of it.
+SCRAP_SHARE = 0.7
+SCRAP_TOLERANCES = 1.3
+# A way is the old line only if it passes this share of it. A short cut along another line has the same ends.
+RETRACED_SHARE = 0.9
 
 
 def landmarks(drawing: Drawing) -> Landmarks:
@@ -73,10 +83,14 @@ class Memory:
         reach = np.maximum(DOT_TOLERANCE_WIDTHS * self.dot_width_px, [dot.radius for dot in dots])
         logits = np.array([dot.logit for dot in dots])
         reach = np.where(logits > PLAIN_DOT_LOGIT, STRAYED_DOT_RATIO * reach, reach)
-        costs = np.where(gaps < reach, gaps / self.dot_width_px - np.clip(logits, -6, 4) / 8, 100)
+        costs = np.where(
+            gaps < reach,
+            gaps / self.dot_width_px - logits.clip(*TELLING_LOGITS) / LOGIT_PER_WIDTH,
+            NO_MATCH_COST,
+        )
         matched: list[DotCandidate | None] = [None] * len(expected)
         for old, new in zip(*linear_sum_assignment(costs), strict=True):
-            if costs[old, new] < 100:
+            if costs[old, new] < NO_MATCH_COST:
                 matched[old] = dots[new]
         return matched
 
@@ -141,7 +155,11 @@ class Memory:
                 ways.add_edge(
                     *edge.nodes, index, weight=(edge.length + 1) * (stretch + (gaps[index] ** 2).mean())
                 )
-        scraps = [i for i in np.flatnonzero((gaps < 1.3).mean(1) > 0.7).tolist() if edges[i].kind is Kind.INK]
+        scraps = [
+            i
+            for i in np.flatnonzero((gaps < SCRAP_TOLERANCES).mean(1) > SCRAP_SHARE).tolist()
+            if edges[i].kind is Kind.INK
+        ]
         if not nx.has_path(ways, *stroke.dots):
             return None, scraps
         route, parts = [], []
@@ -149,8 +167,7 @@ class Memory:
             route.append(min(ways[a][b], key=lambda index: ways[a][b][index]["weight"]))
             parts.append(edges[route[-1]].path[:: 1 if edges[route[-1]].nodes[0] == a else -1])
         path = np.vstack([stroke.path[:1], resample(np.vstack(parts), 1.0), stroke.path[-1:]])
-        # A short cut along another line keeps close to the old one's ends too.
-        whole = Nearness([path], DETOUR_TOLERANCES * tolerance).share_of(stroke.path) > 0.9
+        whole = Nearness([path], DETOUR_TOLERANCES * tolerance).share_of(stroke.path) > RETRACED_SHARE
         return (replace(stroke, path=path), route) if whole else (None, scraps)
 
     @cached_property

@@ -14,7 +14,7 @@ import numpy as np
 from sprouts_scan.polyline import Vector, angle_between_deg
 from sprouts_scan.referee.integer_program import IntegerProgram, Solutions, Terms
 from sprouts_scan.rules.position import MAX_DEGREE
-from sprouts_scan.vision.network import InkMaps
+from sprouts_scan.vision.network import InkMaps, logit
 from sprouts_scan.vision.stroke_graph import Edge, Kind, StrokeGraph
 
 # All costs are in log-odds. About one photo in thirty shows a foul.
@@ -42,10 +42,10 @@ MAX_LINES_AT_A_DOT = 5
 # In a first reading, which need not be the best, each choice made counts as this much gained.
 HASTE = 1.0
 # Above these probabilities a dot may be erased, and a line's end lies in a scribble.
-ERASED = 0.35
+ERASED = 0.3
 SCRIBBLED = 0.5
-# From this one on, counting the dot all the same costs as much as a foul.
-SURELY_ERASED = 0.65
+# The networks saw erased marks among their look-alikes, and are less sure of them than they need be. Their logit counts this often.
+ERASED_WEIGHT = 2.0
 _AROUND_PX = np.array([(0, 0), (8, 0), (0, 8), (-8, 0), (0, -8)])
 
 
@@ -145,9 +145,7 @@ class Search:
                 dot.crossed_out * (degree < MAX_DEGREE or bool(old_degrees)), dot.scribbled * (degree < 2)
             )
             if not is_old and erased > ERASED:
-                cost = cost + (max(0.0, -cost) + FOUL_COST) * min(
-                    1.0, (erased - ERASED) / (SURELY_ERASED - ERASED)
-                )
+                cost = max(cost, ERASED_WEIGHT * float(logit(erased)))
             variables[degree] = (self._foul if foul else self.program.variable)(
                 cost + foul, whole=may_be_erased
             )

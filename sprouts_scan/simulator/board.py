@@ -1,10 +1,11 @@
 """The ideal geometry of a simulated game, in millimetres."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sprouts_scan.polyline import Points, Vector, distances
+from sprouts_scan.polyline import Points, Vector, distances, rotation
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,13 +55,14 @@ class Board:
 
     def moved(self, scale: float, offset_mm: Vector) -> "Board":
         """The same game at another size and place on the page."""
-        turns = tuple(
-            replace(
-                turn,
-                path=turn.path * scale + offset_mm,
-                new_dots=tuple(dot * scale + offset_mm for dot in turn.new_dots),
-            )
-            for turn in self.turns
-        )
         width, height = np.array(self.size_mm) * scale + offset_mm
-        return Board((width, height), self.starting_dots * scale + offset_mm, turns)
+        return replace(self._mapped(lambda points: points * scale + offset_mm), size_mm=(width, height))
+
+    def turned(self, angle_rad: float) -> "Board":
+        """The same game, turned about the middle of its box."""
+        middle = np.array(self.size_mm) / 2
+        return self._mapped(lambda points: (points - middle) @ rotation(angle_rad) + middle)
+
+    def _mapped(self, carry: Callable[[Points], Points]) -> "Board":
+        turns = (replace(t, path=carry(t.path), new_dots=tuple(map(carry, t.new_dots))) for t in self.turns)
+        return Board(self.size_mm, carry(self.starting_dots), tuple(turns))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from sprouts_scan.polyline import Points, Vector, heading, normals, resample, rotation, smooth
+from sprouts_scan.polyline import Points, Vector, distances, heading, normals, resample, rotation, smooth
 from sprouts_scan.simulator import dot_shapes, writing
 from sprouts_scan.simulator.marks import Curve, Ink, Mark, Tool
 
@@ -65,6 +65,16 @@ def retraced(rng: Generator, ink: Ink) -> Ink:
         elif kind < 0.35:
             blob = replace(mark.tool, width_mm=mark.tool.width_mm * rng.uniform(1, 1.4), pressure=1.0)
             marks.append(Mark(path[first : first + int(rng.integers(2, 6))], blob))
+    return Ink(marks)
+
+
+def stubs(rng: Generator, ink: Ink) -> Ink:
+    """Tails on the dots, as the pen leaves them when it lands, or an eraser when it spares a dot."""
+    marks = []
+    for centre, radius in ink.dots:
+        tool = min(ink.marks, key=lambda mark: distances(mark.path, centre).min()).tool
+        for angle in rng.uniform(0, 7, rng.integers(4)):
+            marks.append(Mark(centre + radius * heading(angle) * [[0.5], [rng.uniform(1.2, 1.8)]], tool))
     return Ink(marks)
 
 

@@ -35,6 +35,9 @@ STROKE_HALF_WIDTH_PX = 4
 MIN_STROKE_PX = 70
 # A page has room for a game if it has a blank square this large.
 MIN_BLANK_PX = 330
+# That square is scrawled on if this share of it takes this share of the light.
+SCRAWL_SHARE = 0.002
+SCRAWL_CONTRAST = 0.45
 # What has less than this share of the usual brightness is not the page.
 TABLE_SHARE = 0.72
 
@@ -55,6 +58,13 @@ class RealPage:
     @property
     def has_room(self) -> bool:
         return self.blank_square()[1] > MIN_BLANK_PX
+
+    @property
+    def room_is_clean(self) -> bool:
+        """Writers scrawl over attempts that they gave up, and the labels leave that ink out."""
+        middle, side_px = self.blank_square()
+        square = cv2.getRectSubPix(self.pixels, (int(side_px),) * 2, middle.tolist())
+        return bool((darkness_of(normalise(square)) > SCRAWL_CONTRAST).mean() < SCRAWL_SHARE)
 
     def blank_square(self) -> tuple[Vector, float]:
         """The middle and the side of the largest square with no ink, in pixels. The table round the page is left out."""

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 
 from sprouts_scan.polyline import Vector, as_complex, heading, middle_value
 from sprouts_scan.vision.classifiers import classify
+from sprouts_scan.vision.dot_patches import patch_at, patch_logits
 from sprouts_scan.vision.illumination import SHRINK, Image, sample
 from sprouts_scan.vision.network import InkMaps, logit
 from sprouts_scan.vision.surroundings import is_game, surroundings
@@ -22,6 +24,8 @@ BESIDE_PX = np.array([8, 22])
 MIN_DOT_WIDTH_PX = 12.0
 # A sheet with more candidates than this holds no game that could be judged.
 MAX_CANDIDATES = 300
+# This bounds the time that the patch network takes.
+MAX_PATCHES = 64
 # Candidates with this logit show what the game's dots look like.
 SURE_LOGIT = 2.0
 # Where few are, those within this of the best one do.
@@ -51,7 +55,10 @@ _RAY_STEPS = np.arange(MAX_RADIUS_PX * 2) / 2
 
 @dataclass(frozen=True, eq=False)
 class DotCandidate:
-    """`ink` is the share of light that it takes, and the last two are probabilities."""
+    """`ink` is the share of light that it takes, and the next two are probabilities.
+
+    `dissent` is how far the patch network's logit lies above that of the maps.
+    """
 
     place: Vector
     radius: float
@@ -59,6 +66,7 @@ class DotCandidate:
     ink: float = 1.0
     crossed_out: float = 0.0
     scribbled: float = 0.0
+    dissent: float = 0.0
 
 
 def propose_dots(maps: InkMaps, darkness: NDArray[np.float32]) -> list[DotCandidate]:
@@ -94,6 +102,23 @@ def propose_dots(maps: InkMaps, darkness: NDArray[np.float32]) -> list[DotCandid
             )
             dots.append(DotCandidate(place, *map(float, looks)))
     return dots
+
+
+def looked_at(dots: list[DotCandidate], picture: Image) -> list[DotCandidate]:
+    """With the two networks' opinions averaged, likeliest first."""
+    if not dots:
+        return []
+    patches = [patch_at(picture, dot.place, dot.radius) for dot in dots[:MAX_PATCHES]]
+    seen = [
+        replace(
+            dot,
+            logit=(dot.logit + is_dot) / 2,
+            crossed_out=float(expit((logit(dot.crossed_out) + crossed_out) / 2)),
+            dissent=is_dot - dot.logit,
+        )
+        for dot, (is_dot, crossed_out) in zip(dots, patch_logits(patches).tolist(), strict=False)
+    ]
+    return sorted(seen + dots[MAX_PATCHES:], key=lambda dot: -dot.logit)
 
 
 def usual_radius_px(dots: list[DotCandidate]) -> float:
@@ -162,6 +187,7 @@ def mark_features(
             logit(sample(maps.centre, places)),
             np.sqrt(lines),
             bare * logits,
+            [dot.dissent for dot in dots],
             *(logit(probability) for probability in (here.writing, here.scribble, here.crossing)),
             around.writing.mean((1, 2)),
             (np.abs(_rings(darkness, places, beyond)) > darkest[:, None, None] / 2).mean((1, 2)),

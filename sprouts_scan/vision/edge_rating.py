@@ -12,7 +12,7 @@ from sprouts_scan.vision.chains import chains_of
 from sprouts_scan.vision.classifiers import classify
 from sprouts_scan.vision.dots import DotCandidate, dot_width_px
 from sprouts_scan.vision.fine_pass import View
-from sprouts_scan.vision.illumination import sample
+from sprouts_scan.vision.illumination import PAPER_LEVEL, sample
 from sprouts_scan.vision.network import logit
 from sprouts_scan.vision.quality import BLANK_CONTRAST, contrast_of
 from sprouts_scan.vision.stroke_graph import Edge, Kind, StrokeGraph, all_points, build_graph
@@ -110,6 +110,7 @@ def edge_features(graph: StrokeGraph, view: View) -> NDArray:
         np.median(np.repeat(values[firm], counts[firm])) if firm.any() else 0.3
         for values in (contrast, breadth)
     )
+    printed = mean(1 - sample(view.printed, across[:, 1:-1]).min(1) / PAPER_LEVEL)
     marks, seen = view.maps.marks_at(points), mean(logit(strength))
     bridged = NO_GAP_LOGIT - LOGIT_PER_GAP_WIDTH * widths * (1 + (askew_deg / DOUBLING_DEG) ** 2)
     chords = np.hypot(*(points[starts] - points[starts + counts - 1]).T)
@@ -136,6 +137,8 @@ def edge_features(graph: StrokeGraph, view: View) -> NDArray:
                 middles, places, np.array([dot.logit for dot in graph.dots]), view.maps, graph.dot_width_px
             ),
             _ends(graph, np.where(is_ink, mean(strength), 0)),
+            np.sqrt(printed),
+            np.log((printed * view.ink_gain + 0.01) / contrast),
         ]
     )
 

@@ -12,7 +12,8 @@ from sprouts_scan.sources.photo import Photo
 from sprouts_scan.stopwatch import timed
 from sprouts_scan.vision import sheet
 from sprouts_scan.vision.coarse_pass import coarse_pass
-from sprouts_scan.vision.dots import DotCandidate, propose_dots, rate_dots
+from sprouts_scan.vision.dots import DotCandidate, looked_at, propose_dots, rate_dots
+from sprouts_scan.vision.dotted_paper import without_printed_dots
 from sprouts_scan.vision.flicker import without_flicker
 from sprouts_scan.vision.framing import Framing, framing_of
 from sprouts_scan.vision.illumination import (
@@ -25,6 +26,7 @@ from sprouts_scan.vision.illumination import (
 )
 from sprouts_scan.vision.markers import KitSheet, find_kit
 from sprouts_scan.vision.network import InkMaps, ink_maps
+from sprouts_scan.vision.printed_lines import unruled
 from sprouts_scan.vision.resampling import Box, corners_of, warp
 from sprouts_scan.vision.skeleton import Track, find_tracks
 
@@ -37,7 +39,7 @@ class View:
     """The flattened part of a photo, and the candidates in it. All places are its pixels, but `sheet_corners`.
 
     `picture` is made dark on light if it was the reverse, and `paper` is that without its ink, at a quarter
-    of the size. `in_frame` is where it shows the photo at all, and `whole` is all of the photo, reduced.
+    of the size. `normalised` is without the `printed` lines. `in_frame` is where it shows the photo at all, and `whole` is all of the photo, reduced.
     On a `kit` sheet, only the play area counts. `closer` reads the same part again at another scale.
     """
 
@@ -47,6 +49,7 @@ class View:
     picture: Image
     paper: Image
     normalised: Image
+    printed: Image
     in_frame: Points
     maps: InkMaps
     whole: Image
@@ -68,8 +71,13 @@ class View:
         return self.darkness * np.float32(self.ink_gain)
 
     @cached_property
+    def proposed(self) -> list[DotCandidate]:
+        """The candidates as the networks see them, each by itself."""
+        return looked_at(propose_dots(self.maps, self.ink), strengthened(self.normalised, self.ink_gain))
+
+    @cached_property
     def dots(self) -> list[DotCandidate]:
-        return rate_dots(propose_dots(self.maps, self.ink), self.maps, self.ink, self.paper)
+        return rate_dots(self.proposed, self.maps, self.ink, self.paper)
 
     @cached_property
     def tracks(self) -> list[Track] | None:
@@ -99,10 +107,12 @@ def view_of(photo: Photo, crop: Box | None = None) -> View:
         with timed("flatten"):
             picture = warp(photo, from_photo, size)
             picture = dark_on_light(picture) if overview.inverted else picture
-        with timed("fine pass"):
             paper = paper_colour(picture)
-            normalised = normalise(picture, paper)
-            maps = ink_maps(strengthened(normalised, overview.ink_gain))
+        with timed("printed lines"):
+            normalised, printed = unruled(normalise(picture, paper))
+            normalised = without_printed_dots(normalised)
+        with timed("fine pass"):
+            maps = ink_maps(*(strengthened(each, overview.ink_gain) for each in (normalised, printed)))
         return View(
             photo.size,
             np.linalg.inv(from_photo),
@@ -110,6 +120,7 @@ def view_of(photo: Photo, crop: Box | None = None) -> View:
             picture,
             paper,
             normalised,
+            printed,
             project(from_photo, kit.within(corners_of(area)) if kit else corners_of(area)),
             kit.play_only(maps, from_photo) if kit else maps,
             overview.picture,

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sprouts_scan.vision.illumination import INK_STRENGTH, Image, sample
+from sprouts_scan.vision.illumination import INK_STRENGTH, PAPER_LEVEL, Image, sample
 
 # The network halves the picture four times.
 SIZE_STEP_PX = 16
@@ -53,7 +53,7 @@ def logit(probability: ArrayLike) -> NDArray[np.float64]:
 
 
 @cache
-def _session() -> Any:
+def session(model: str) -> Any:
     # Without this, importing onnxruntime stores a device id and reports to Microsoft. Its own switch acts too late.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
@@ -66,18 +66,25 @@ def _session() -> Any:
     options.add_session_config_entry("session.force_spinning_stop", "1")
     # Every picture has another size, so plans kept per size would only pile up.
     options.enable_mem_pattern = False
-    weights = files("sprouts_scan.models").joinpath("ink.onnx").read_bytes()
+    weights = files("sprouts_scan.models").joinpath(model).read_bytes()
     return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 
 
-def ink_maps(normalised: Image) -> InkMaps:
+def ink_maps(normalised: Image, printed: Image | None = None) -> InkMaps:
+    """`printed` shows the printed lines that were taken off the picture, if any were."""
     height, width = normalised.shape[:2]
+    printed = np.full((height, width), PAPER_LEVEL, np.uint8) if printed is None else printed
     padded = cv2.copyMakeBorder(
-        normalised, 0, -height % SIZE_STEP_PX, 0, -width % SIZE_STEP_PX, cv2.BORDER_REPLICATE
+        cv2.merge([normalised, printed]),
+        0,
+        -height % SIZE_STEP_PX,
+        0,
+        -width % SIZE_STEP_PX,
+        cv2.BORDER_REPLICATE,
     )
-    planes = np.empty((1, 3, *padded.shape[:2]), np.float32)
+    planes = np.empty((1, 4, *padded.shape[:2]), np.float32)
     for plane, colour in zip(planes[0], cv2.split(padded), strict=True):
         cv2.LUT(colour, INK_STRENGTH, plane)
-    fine, coarse = _session().run(None, {"picture": planes})
+    fine, coarse = session("ink.onnx").run(None, {"picture": planes})
     line, disc, centre = np.ascontiguousarray(fine[0, :, :height, :width])
     return InkMaps(line, disc, centre, np.ascontiguousarray(coarse[0].transpose(1, 2, 0)))

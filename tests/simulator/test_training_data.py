@@ -1,10 +1,10 @@
 import cv2
 import numpy as np
 import pytest
-from sprouts_scan.models.batches import CROP_PX, Stage, batch
+from sprouts_scan.models.batches import batch, sample
 from sprouts_scan.models.sheets import random_board, random_sheet
 from sprouts_scan.models.targets import Plane
-from sprouts_scan.models.tiles import sheet_tiles
+from sprouts_scan.models.tiles import CROP_PX, sheet_tiles
 
 from sprouts_scan import InputError
 from sprouts_scan.polyline import resample
@@ -60,9 +60,8 @@ def test_a_seed_fixes_a_batch(data):
     def made():
         rng = np.random.default_rng(3)
         board = random_board(rng)
-        return batch(
-            rng, sheet_tiles(rng, random_sheet(rng, board, board, page.strokes)), [page], Stage(0, 0.5, 0.5)
-        )
+        tiles = sheet_tiles(rng, random_sheet(rng, board, board, page.strokes))
+        return batch(rng, [sample(rng, tiles, [page]) for _ in range(4)])
 
     (pictures, planes), (again, _) = made(), made()
     assert np.array_equal(pictures, again)

@@ -1,0 +1,79 @@
+"""Trains the patch network, in rounds that can be resumed."""
+
+from functools import cache as remembered
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from sprouts_scan.vision.illumination import INK_STRENGTH
+
+from . import weights
+from .dataset import cached, real_pages, tile_pool, validation_tiles
+from .learner import Learner
+from .patch_network import patch_network
+from .patches import Patch, proposed_patches, varied
+
+FILES = 10
+CROPS_PER_FILE = 2200
+ROUNDS = 10
+STEPS_PER_ROUND = 450
+BATCH = 48
+FILTER_RATE = 0.003
+OTHER_RATE = 0.001
+
+
+def patch_files(data: Path, cache: Path, seed: int) -> list[list[Patch]]:
+    """The first file is for validation, from the pages and strokes of writers who are kept out of training."""
+    net = weights.started_from(weights.START).to(memory_format=torch.channels_last)
+
+    @remembered
+    def sources(*, validation: bool) -> tuple[list, list]:
+        pages = real_pages(data, cache, validation=validation)
+        return (validation_tiles if validation else tile_pool)(cache, seed, pages), pages
+
+    def make(number: int) -> list[Patch]:
+        rng = np.random.default_rng([seed, number, 4])
+        return proposed_patches(rng, net, *sources(validation=not number), CROPS_PER_FILE)
+
+    return [cached(cache / "patches" / f"{seed}-{n}.pickle", partial(make, n)) for n in range(FILES + 1)]
+
+
+def _logits(net: nn.Module, rng: Generator, patches: list[Patch]) -> Tensor:
+    pictures = INK_STRENGTH[np.array([varied(rng, patch) for patch in patches])]
+    return net(torch.from_numpy(pictures).permute(0, 3, 1, 2))
+
+
+def _losses(logits: Tensor, patches: list[Patch]) -> Tensor:
+    truth = torch.tensor([(patch.is_dot, patch.crossed_out) for patch in patches]).float()
+    return binary_cross_entropy_with_logits(logits, truth[:, : logits.shape[1]], reduction="none")
+
+
+def _report(logits: Tensor, patches: list[Patch]) -> str:
+    errors = _losses(logits, patches)[:, 0]
+    return f"loss {errors.mean():.4f}, {(errors > np.log(2)).sum()} wrong"
+
+
+def train_patches(data: Path, cache: Path, seed: int) -> Path:
+    """Returns the file with the weights."""
+    torch.manual_seed(seed)
+    validation, *files = patch_files(data, cache, seed)
+    patches, out = [patch for file in files for patch in file], cache / f"dots-{seed}.onnx"
+    learner = Learner(patch_network(), FILTER_RATE, OTHER_RATE, ROUNDS * STEPS_PER_ROUND)
+    proposed = torch.tensor([[patch.proposed] for patch in validation])
+    print(f"{len(patches)} patches; {len(validation)} held out, as proposed: {_report(proposed, validation)}")
+    for number in learner.rounds(cache / f"checkpoint-dots-{seed}.pt", ROUNDS):
+        rng = np.random.default_rng([seed, number, 5])
+        for step in range(number * STEPS_PER_ROUND, (number + 1) * STEPS_PER_ROUND):
+            chosen = [patches[index] for index in rng.integers(len(patches), size=BATCH)]
+            learner.learn(_losses(_logits(learner.net, rng, chosen), chosen).mean(0).sum(), step)
+        with torch.no_grad():
+            parts = (validation[at : at + BATCH] for at in range(0, len(validation), BATCH))
+            logits = torch.cat([_logits(learner.average, rng, part) for part in parts])
+        print(f"patch round {number + 1}: {_report(logits, validation)}", flush=True)
+        weights.save_patch_network(learner.average, out)
+    return out

@@ -1,0 +1,47 @@
+import cv2
+import numpy as np
+import pytest
+
+from sprouts_scan.simulator.page import Page
+from sprouts_scan.vision.illumination import PAPER_LEVEL, darkness_of, normalise, sample
+from sprouts_scan.vision.printed_lines import unruled
+from tests.sheets import ONE_MOVE, View, dots, line
+
+
+def darkness_along(picture, view, ink):
+    return np.median(sample(darkness_of(picture), view.camera.to_photo(ink.marks[0].path)))
+
+
+@pytest.mark.parametrize("ruling", ["lined", "squared"])
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_ruling_is_taken_off_at_any_angle_and_tilt(ruling, seed):
+    ruled = normalise(View(seed, tilt_deg=30).pixels(dots(), Page(ruling, ruling_strength=0.7, seed=seed)))
+    dark_before, dark_after = ((darkness_of(each) > 0.12).sum() for each in (ruled, unruled(ruled).picture))
+    assert dark_after < 0.15 * dark_before
+
+
+def test_plain_paper_is_left_as_it_is():
+    picture = normalise(View(1).pixels(ONE_MOVE + line((-60, 20), (60, 20))))
+    result = unruled(picture)
+    assert np.array_equal(result.picture, picture)
+    assert (result.printed == PAPER_LEVEL).all()
+
+
+@pytest.mark.parametrize("y_mm", np.linspace(0, 4, 5))
+def test_a_straight_line_on_or_between_the_rules_is_kept(y_mm):
+    view, stroke = View(), line((-45, y_mm), (45, y_mm))
+    on_plain = darkness_along(normalise(view.pixels(stroke)), view, stroke)
+    ruled = normalise(view.pixels(stroke, Page("squared", ruling_strength=0.5)))
+    assert darkness_along(unruled(ruled).picture, view, stroke) > 0.5 * on_plain
+
+
+def test_a_lone_margin_rule_is_taken_off():
+    picture = View().pixels(ONE_MOVE)
+    cv2.line(picture, (100, 0), (130, 719), (90, 90, 200), 2, cv2.LINE_AA)
+    assert darkness_of(unruled(normalise(picture)).picture)[300:420, 100:130].max() < 0.12
+
+
+@pytest.mark.parametrize("shape", [(8, 8), (8, 900), (301, 47)])
+def test_any_size_of_picture_will_do(shape):
+    picture = np.random.default_rng(1).integers(256, size=(*shape, 3), dtype=np.uint8)
+    assert unruled(picture).picture.shape == picture.shape

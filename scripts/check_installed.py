@@ -19,6 +19,6 @@ expected = {
     if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
 }
 if missing := sorted(expected - installed):
-    sys.exit(f"The wheel lacks {', '.join(missing)}. List them in pyproject.toml.")
+    sys.exit(f"The wheel lacks {', '.join(missing)}. List them under package-data in pyproject.toml.")
 if strangers := sorted(path for path in installed if not path.startswith(("sprouts_scan", "../"))):
     sys.exit(f"The wheel installs files outside its package: {', '.join(strangers)}.")

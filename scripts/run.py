@@ -2,7 +2,7 @@
 
 python3 scripts/run.py demo             referee a bundled game
 python3 scripts/run.py test [ARGS]      run the tests; ARGS go to pytest
-python3 scripts/run.py lint             run ruff and mypy
+python3 scripts/run.py lint             run ruff, mypy and import-linter
 python3 scripts/run.py wheel            build the wheel and try it outside the checkout
 python3 scripts/run.py oldest           try the oldest versions that pyproject.toml allows
 """
@@ -105,6 +105,7 @@ def main(task: str = "", *arguments: str) -> None:
         run(python, "-m", "ruff", "check", ".")
         run(python, "-m", "ruff", "format", "--check", ".")
         run(python, "-m", "mypy")
+        run(program(environment, "lint-imports"), "--no-cache")
     elif task == "oldest":
         try_oldest(python)
     else:

@@ -4,7 +4,7 @@ import json
 
 import cv2
 
-from sprouts_scan.export.record import ruling_from_data, ruling_to_data
+from sprouts_scan.game.record import ruling_from_data, ruling_to_data
 from sprouts_scan.game.ruling import Ruling
 from sprouts_scan.sources.photo import Photo
 

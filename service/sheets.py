@@ -1,18 +1,20 @@
 """Digitized sheets, one for each page. They are kept, so that a reload or a second download needs no second upload."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from hashlib import sha256
 from typing import ClassVar
 
 from sprouts_scan.errors import InputError
-from sprouts_scan.game.ruling import Finding, Result, Ruling, Scan, ScannedGame
+from sprouts_scan.game import schema
+from sprouts_scan.game.history import Game
+from sprouts_scan.game.ruling import Finding, Scan, Verdict
 from sprouts_scan.referee.findings import Reason
 from sprouts_scan.sources.photo import Photo
 from sprouts_scan.sources.picture_file import PictureFile
 
 from .attachments import photo_attachment, ruling_attachment, stored_ruling
 from .errors import not_found
-from .shapes import contract
 from .store import Document, Store, new_id
 
 PHOTO_ID = "sheet"
@@ -23,7 +25,7 @@ class Sheet(Document):
 
     photo_size: tuple[int, int]
     misere: bool
-    scan: contract.Scan
+    scan: schema.Scan
     pages: tuple[str, ...] = ()
     """The sheets of all the pages of its file, if that has several."""
 
@@ -56,27 +58,23 @@ def keep_page(
             {},
         )
     for number, game in enumerate(scan.games, 1):
-        reading = Ruling(scan.photo, game.verdict, game.drawing, (), game.violations, game.doubts)
-        attachments |= ruling_attachment(str(number), reading)
+        attachments |= ruling_attachment(str(number), game.as_ruling(scan.photo))
     sheet = Sheet(
         id=ids[page - 1],
         photo_size=size,
         misere=scan.misere,
-        scan=contract.Scan(**scan.to_json()),
+        scan=schema.Scan.model_validate(scan),
         pages=tuple(ids) if len(ids) > 1 else (),
     )
     store.save(sheet, attachments)
 
 
-def game_of(store: Store, sheet: Sheet, number: int) -> ScannedGame:
+def game_of(store: Store, sheet: Sheet, number: int) -> Game:
     if not 1 <= number <= len(sheet.scan.games):
         raise not_found("game")
-    reading, result = stored_ruling(store, sheet.id, str(number)), sheet.scan.games[number - 1].result
-    assert reading.drawing is not None
-    return ScannedGame(
-        reading.verdict,
-        reading.drawing,
-        Result(result.state, result.winner),
-        reading.violations,
-        reading.doubts,
+    # Earlier releases stored the scan's verdict "legal", where a game's first ruling says "start".
+    stored = stored_ruling(store, sheet.id, str(number))
+    first = replace(
+        stored, photo="photo", verdict=Verdict.START if stored.verdict.accepted else stored.verdict
     )
+    return Game.from_rulings([first], misere=sheet.misere)

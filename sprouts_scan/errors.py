@@ -1,4 +1,4 @@
-"""The error that bad input raises."""
+"""The errors that bad input raises."""
 
 import re
 
@@ -15,7 +15,12 @@ class InputError(Exception):
         self.message = message
 
     def to_json(self) -> dict[str, object]:
+        """The `Error` of `game.schema`. It imports nothing, since it must also work when memory has run out."""
         return {"format": 1, "error": {"code": self.code, "message": self.message}}
+
+
+def wrong_type(name: str, expected: str, given: object) -> TypeError:
+    return TypeError(f"{name} must be {expected}, not {type(given).__name__}.")
 
 
 def is_out_of_memory(error: BaseException) -> bool:

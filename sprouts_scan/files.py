@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import stat
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -107,3 +108,12 @@ def _remove_leftovers(folder: Path) -> None:
         if (found := _PARTIAL.fullmatch(path.name)) and not (found[1] and psutil.pid_exists(int(found[1]))):
             with suppress(OSError):
                 path.unlink()
+
+
+def known_suffix(suffix: str, choices: Collection[str]) -> str:
+    """In lower case and with its dot. Raises `InputError` if it is not among the choices."""
+    plain = "." + suffix.lower().removeprefix(".")
+    if plain not in choices:
+        found = f"not {suffix}" if suffix else "and this name has none"
+        raise InputError("bad_option", f"The suffix must be one of {', '.join(choices)}, {found}.")
+    return plain

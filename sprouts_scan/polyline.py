@@ -9,6 +9,8 @@ Points = NDArray[np.float64]
 Vector = NDArray[np.float64]
 Homography = NDArray[np.floating]
 Place = tuple[float, float]
+Box = tuple[int, int, int, int]
+"""x, y, width and height."""
 
 
 def as_complex(points: Points) -> NDArray[np.complex128]:

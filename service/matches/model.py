@@ -7,14 +7,14 @@ from typing import ClassVar
 from pydantic import BaseModel, Field
 
 from sprouts_scan.game.ruling import Verdict
+from sprouts_scan.game.schema import Result, Ruling
 from sprouts_scan.rules.position import Player
 
 from ..errors import Refusal, not_found
-from ..shapes.contract import Result, Ruling
 from ..store import Document, new_id, now
 
 
-class Outcome(StrEnum):
+class Ending(StrEnum):
     WON = "won"
     RESIGNED = "resigned"
     UNRESOLVED = "unresolved"
@@ -50,7 +50,7 @@ class Upload(BaseModel):
 class Round(BaseModel):
     number: int
     entries: list[Entry] = []
-    declared: Outcome | None = None
+    declared: Ending | None = None
     """Set when the players close the round themselves."""
     resigned: int | None = None
 
@@ -87,8 +87,8 @@ class Round(BaseModel):
         return self.seat_of(player) if player else None
 
     @property
-    def outcome(self) -> Outcome | None:
-        return self.declared or (None if self.winner is None else Outcome.WON)
+    def outcome(self) -> Ending | None:
+        return self.declared or (None if self.winner is None else Ending.WON)
 
     @property
     def last_move_is_final(self) -> bool:
@@ -125,14 +125,14 @@ class Round(BaseModel):
         else:
             last.fate = Fate.TAKEN_BACK
 
-    def close(self, outcome: Outcome, player: int | None = None) -> None:
-        if outcome is Outcome.WON:
-            if self.outcome is not Outcome.WON:
+    def close(self, outcome: Ending, player: int | None = None) -> None:
+        if outcome is Ending.WON:
+            if self.outcome is not Ending.WON:
                 message = "Only a photo with no move left wins a round. Close it as resigned or unresolved."
                 raise Refusal(409, "not_won", message)
             return
         self.require_open()
-        if outcome is Outcome.RESIGNED:
+        if outcome is Ending.RESIGNED:
             self.resigned = self.to_move if player is None else player
         self.declared = outcome
 

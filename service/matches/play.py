@@ -5,20 +5,20 @@ from hashlib import sha256
 
 import numpy as np
 
+from sprouts_scan.game import schema
 from sprouts_scan.game.drawing import Answer
 from sprouts_scan.game.ruling import Finding, Ruling, Verdict
+from sprouts_scan.game.sentences import counted
 from sprouts_scan.polyline import Place, as_place
 from sprouts_scan.referee.findings import Reason
 from sprouts_scan.referee.overruling import TracedMove
 from sprouts_scan.referee.referee import Referee
-from sprouts_scan.sentences import counted
 from sprouts_scan.sources.photo import Photo, chosen_page
 from sprouts_scan.sources.picture_file import PictureFile
 
 from ..attachments import photo_attachment, reopened, ruling_attachment, stored_jpeg, stored_ruling
 from ..errors import Refusal
-from ..shapes import contract
-from ..shapes.requests import Answers, Overruling, SpotAnswer
+from ..requests import Answers, Overruling, SpotAnswer
 from ..store import Store, new_id, stale
 from .model import Entry, Fate, Match, Round, Upload
 
@@ -56,7 +56,7 @@ def answer(store: Store, match_id: str, request: Answers) -> Match:
     """Judges the last photo again, bound by these answers and by those already given about it."""
 
     def judge_again(referee: Referee, photo: Photo, wrong: Entry) -> None:
-        given: list[contract.Answer | SpotAnswer] = [*wrong.ruling.answers, *request.answers]
+        given: list[schema.Answer | SpotAnswer] = [*wrong.ruling.answers, *request.answers]
         referee.judge(photo, answers=[Answer(one.question, one.x, one.y, one.yes) for one in given])
 
     return _correct(store, load_match(store, match_id, request.revision), judge_again)
@@ -128,6 +128,6 @@ def _is_last_rounds_sheet(store: Store, match: Match, photo: Photo, ruling: Ruli
 
 
 def _enter(playing: Round, referee: Referee, photo: Photo, photo_id: str) -> Entry:
-    said = {"ruling": referee.rulings[-1].to_json(), "result": referee.result.to_json()}
+    said = {"ruling": referee.rulings[-1].as_schema(), "result": referee.result.as_schema()}
     playing.entries.append(Entry.model_validate({"photo_id": photo_id, "photo_size": photo.size, **said}))
     return playing.entries[-1]

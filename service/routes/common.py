@@ -9,11 +9,11 @@ from pydantic.json_schema import SkipJsonSchema
 
 from sprouts_scan.export.formats import MEDIA_TYPES
 from sprouts_scan.files import MAX_BYTES
+from sprouts_scan.game.schema import Error
 from sprouts_scan.sources.picture_file import PictureFile
 
 from ..pool import Pool
 from ..settings import Settings
-from ..shapes.contract import Error
 from ..store import Store
 
 # As long as a file's name can be on common systems.

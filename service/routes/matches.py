@@ -7,9 +7,9 @@ from fastapi import APIRouter, Body, Form, Header, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 
 from ..matches import play
-from ..matches.model import Match, Outcome
-from ..shapes.replies import MatchList, MatchState, MatchSummary, PhotoRuling
-from ..shapes.requests import Answers, Change, Closing, NewMatch, Overruling, Undo
+from ..matches.model import Ending, Match
+from ..replies import MatchList, MatchState, MatchSummary, PhotoRuling
+from ..requests import Answers, Change, Closing, NewMatch, Overruling, Undo
 from .common import Id, Limit, Offset, Omitted, Running, Service, UploadKey, bytes_of, name_of
 
 router = APIRouter(prefix="/api/matches", tags=["matches"])
@@ -118,7 +118,7 @@ async def close_round(service: Service, match_id: Id, request: Closing) -> Match
         service,
         match_id,
         request,
-        lambda match: match.current.close(Outcome(request.outcome), request.player),
+        lambda match: match.current.close(Ending(request.outcome), request.player),
     )
 
 

@@ -5,15 +5,14 @@ from typing import Annotated, Any
 import numpy as np
 from fastapi import APIRouter, Body
 
-from sprouts_scan import disputes
+from sprouts_scan.game import schema
 from sprouts_scan.game.drawing import Drawing
+from sprouts_scan.routing import checking, finding
 
 from ..matches import advice
 from ..matches.play import load_match
 from ..matches.records import accepted_drawing
-from ..shapes import contract
-from ..shapes.replies import Hint, RoundReview
-from ..shapes.requests import Change, ProposedRoute, RouteQuestion
+from ..requests import Change, ProposedRoute, RouteQuestion
 from .common import Id, Number, Running, Service
 
 router = APIRouter(prefix="/api/matches/{match_id}", tags=["questions"])
@@ -24,37 +23,35 @@ def _drawing(service: Running, match_id: str, seen: Change) -> Drawing:
     return accepted_drawing(service.store, match, match.current)
 
 
-@router.post("/route", response_model=contract.Route)
+@router.post("/route", response_model=schema.Route)
 async def find_route(
     service: Service, match_id: Id, request: Annotated[RouteQuestion, Body(default_factory=RouteQuestion)]
 ) -> dict[str, Any]:
     """Can these two dots be joined? Without dots: is any move left?"""
     return await service.pool.run(
-        lambda: disputes.find_route(
-            _drawing(service, match_id, request), request.start, request.end
-        ).to_json()
+        lambda: finding.find_route(_drawing(service, match_id, request), request.start, request.end).to_json()
     )
 
 
-@router.post("/route-check", response_model=contract.RouteCheck)
+@router.post("/route-check", response_model=schema.RouteCheck)
 async def check_route(service: Service, match_id: Id, request: ProposedRoute) -> dict[str, Any]:
     """Would this curve be legal?"""
     return await service.pool.run(
-        lambda: disputes.check_route(_drawing(service, match_id, request), np.array(request.points)).to_json()
+        lambda: checking.check_route(_drawing(service, match_id, request), np.array(request.points)).to_json()
     )
 
 
 @router.get("/hint")
-async def hint(service: Service, match_id: Id) -> Hint:
+async def hint(service: Service, match_id: Id) -> advice.Hint:
     """A winning move, if there is one. Only in a match created with hints on."""
     return await service.pool.run(lambda: advice.hint(service.store, load_match(service.store, match_id)))
 
 
 @router.get("/rounds/{number}/review")
-async def review_round(service: Service, match_id: Id, number: Number) -> RoundReview:
+async def review_round(service: Service, match_id: Id, number: Number) -> advice.RoundReview:
     """Who was winning after each move. Only once the round is over, unless hints are on."""
 
-    def solve() -> RoundReview:
+    def solve() -> advice.RoundReview:
         match = load_match(service.store, match_id)
         return advice.review_round(service.store, match, match.round(number))
 

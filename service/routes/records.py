@@ -1,20 +1,19 @@
 """The routes that hand out what a match holds: photos, curves, exports and its link."""
 
 import io
-import json
 
 import segno
 from fastapi import APIRouter, Response
 
 from sprouts_scan.export.formats import MEDIA_TYPES, export
-from sprouts_scan.export.record import dump_record
+from sprouts_scan.game.record import record_to_data
 
 from ..attachments import stored_jpeg, stored_ruling
 from ..errors import not_found
 from ..lan import entry_link
 from ..matches.model import Match
-from ..matches.records import referee_of
-from ..shapes.replies import Invitation, Lines, MatchRecord, MatchState
+from ..matches.records import game_of
+from ..replies import Invitation, Lines, MatchRecord, MatchState
 from .common import EXPORT_ROUTE, Format, Id, Number, Service, download, file_route, unchanging
 
 router = APIRouter(prefix="/api/matches/{match_id}", tags=["records"])
@@ -38,7 +37,7 @@ async def export_match(service: Service, match_id: Id) -> Response:
 
     def write() -> bytes:
         match = service.store.load(Match, match_id)
-        records = [json.loads(dump_record(referee_of(service.store, match, one))) for one in match.rounds]
+        records = [record_to_data(game_of(service.store, match, one)) for one in match.rounds]
         whole = MatchRecord(**dict(MatchState.of(match)), records=records)
         return whole.model_dump_json(by_alias=True).encode()
 
@@ -51,7 +50,7 @@ async def export_round(
 ) -> Response:
     def write() -> bytes:
         match = service.store.load(Match, match_id)
-        return export(referee_of(service.store, match, match.round(number)), f".{format}")
+        return export(game_of(service.store, match, match.round(number)), f".{format}")
 
     data = await service.pool.run(write)
     return download(data, f"sprouts-round-{number}.{format}", MEDIA_TYPES[f".{format}"])

@@ -9,7 +9,7 @@ from fastapi import APIRouter, File, Response
 from sprouts_scan.export.formats import MEDIA_TYPES, export
 
 from ..attachments import stored_jpeg
-from ..shapes.replies import SheetList, SheetState, SheetSummary
+from ..replies import SheetList, SheetState, SheetSummary
 from ..sheets import PHOTO_ID, Sheet, game_of, keep_page, sheet_ids
 from ..store import StoreFailure, new_id
 from .common import (
@@ -99,7 +99,7 @@ async def export_game(
 ) -> Response:
     def write() -> bytes:
         sheet = service.store.load(Sheet, sheet_id)
-        return export(game_of(service.store, sheet, number), f".{format}", misere=sheet.misere)
+        return export(game_of(service.store, sheet, number), f".{format}")
 
     data = await service.pool.run(write)
     return download(data, f"sprouts-game-{number}.{format}", MEDIA_TYPES[f".{format}"])

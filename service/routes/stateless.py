@@ -9,18 +9,18 @@ from fastapi import APIRouter, File, Query, Response, UploadFile
 from pydantic import BaseModel, Field
 
 from sprouts_scan.errors import InputError
+from sprouts_scan.game import schema
 from sprouts_scan.game.ruling import Scan
 from sprouts_scan.kit import kit_pdf
+from sprouts_scan.polyline import Box
 from sprouts_scan.referee.referee import Referee
 from sprouts_scan.referee.scanning import scan
-from sprouts_scan.series.stack import ScannedPage, stack_json
+from sprouts_scan.series.stack import ScannedPage, Stack
 from sprouts_scan.sources.photo import Photo, page_of
 from sprouts_scan.sources.picture_file import PictureFile
-from sprouts_scan.vision.resampling import Box
 
-from ..shapes import contract
-from ..shapes.replies import Health
-from ..shapes.requests import MAX_STARTING_DOTS
+from ..replies import Health
+from ..requests import MAX_STARTING_DOTS
 from .common import Omitted, Service, download, file_of, file_route, name_of
 
 # Three for each move of the longest game: the move, a foul and a retake.
@@ -61,7 +61,7 @@ async def health(service: Service) -> Health:
     return Health(queue=service.pool.admitted)
 
 
-@router.post("/api/scan", response_model=contract.Scan | contract.Stack)
+@router.post("/api/scan", response_model=schema.Scan | schema.Stack)
 async def scan_photo(service: Service, form: Annotated[ScanForm, File()]) -> dict[str, Any]:
     """Read every game on one photo, or on each page of a PDF or a TIFF."""
     with service.pool.place():
@@ -78,10 +78,10 @@ def _scanned(form: ScanForm) -> Generator[None, None, dict[str, Any]]:
         except InputError as error:
             pages.append(ScannedPage(file.name, page, error=error))
         yield
-    return stack_json(pages)
+    return Stack(pages).to_json()
 
 
-@router.post("/api/referee", response_model=contract.Rulings)
+@router.post("/api/referee", response_model=schema.Rulings)
 async def referee_photos(service: Service, form: Annotated[RefereeForm, File()]) -> dict[str, Any]:
     """Rule on a game from one photo per move. Each page of a PDF or a TIFF is one photo."""
     with service.pool.place():

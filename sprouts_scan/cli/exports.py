@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sprouts_scan.errors import InputError
-from sprouts_scan.export.formats import MEDIA_TYPES, known_suffix
+from sprouts_scan.export.formats import MEDIA_TYPES
 from sprouts_scan.export.saving import save_game
+from sprouts_scan.files import known_suffix
 
 if TYPE_CHECKING:
-    from sprouts_scan.notation import NotatedGame
-    from sprouts_scan.referee.referee import Referee
+    from sprouts_scan.game.history import GameSource
 
 FileIdentity = tuple[int, int]
 
@@ -26,7 +26,7 @@ class Exporter:
         for target in self.targets:
             check_target(target, MEDIA_TYPES, self.photos)
 
-    def write(self, game: Referee | NotatedGame, *parts: str, misere: bool = False) -> list[str]:
+    def write(self, game: GameSource, *parts: str) -> list[str]:
         """Returns the names written. `parts` go before the suffix, to tell several games apart."""
         tail = "".join(f"-{part}" for part in parts)
         fresh, copy = tail, 1
@@ -37,7 +37,7 @@ class Exporter:
         files = [target.with_stem(target.stem + fresh) for target in self.targets]
         for file in files:
             check_target(file, MEDIA_TYPES, self.photos)
-        save_game(game, *files, misere=misere, overwrite=self.overwrite)
+        save_game(game, *files, overwrite=self.overwrite)
         return [str(file) for file in files]
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from sprouts_scan.export.degrees import DegreeRow
+    from sprouts_scan.game.degrees import DegreeRow
     from sprouts_scan.sources.folders import Skipped
 
 _Item = TypeVar("_Item")
@@ -40,6 +40,13 @@ def print_json(value: dict[str, Any]) -> None:
     print(json.dumps(value))
 
 
+def extras(**fields: object) -> dict[str, Any]:
+    """Fields of `schema.Extras`, to be added to a result's own."""
+    from sprouts_scan.game.schema import Extras
+
+    return Extras.model_validate(fields).to_json()
+
+
 def printable(text: str) -> str:
     """File names may hold control characters, which a terminal would obey."""
     return "".join(char if char.isprintable() or char == "\n" else "?" for char in text)
@@ -61,7 +68,7 @@ def say_table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
 
 
 def say_degrees(rows: list[DegreeRow], indent: str = "") -> None:
-    from sprouts_scan.export.degrees import degree_table
+    from sprouts_scan.game.degrees import degree_table
 
     if rows:
         say_table(degree_table(rows), indent)

@@ -9,9 +9,9 @@ from sprouts_scan.files import write_atomically
 
 if TYPE_CHECKING:
     from sprouts_scan.game.ruling import Ruling, Scan
+    from sprouts_scan.polyline import Box
     from sprouts_scan.sources.pages import Page
     from sprouts_scan.sources.photo import Photo
-    from sprouts_scan.vision.resampling import Box
 
 
 class PictureWriter:
@@ -28,7 +28,7 @@ class PictureWriter:
     def write(self, page: Page, photo: Photo, ruling: Ruling | Scan, crop: Box | None) -> None:
         stem = self._fresh(page.stem)
         if self.annotate:
-            from sprouts_scan.pictures.annotation import annotate
+            from sprouts_scan.render.annotation import annotate
 
             write_atomically(self.annotate / f"{stem}.annotated.jpg", annotate(photo, ruling))
         if self.stages:

@@ -13,7 +13,6 @@ from sprouts_scan.cli.exports import Exporter, identities
 from sprouts_scan.cli.output import Status, print_json, status_of, with_progress
 from sprouts_scan.cli.pictures import PictureWriter
 from sprouts_scan.errors import InputError
-from sprouts_scan.export.opening import load_game
 
 if TYPE_CHECKING:
     from sprouts_scan.referee.referee import Referee
@@ -90,7 +89,7 @@ def _referee_for(
     record: Path | None, starting_dots: int | None, misere: bool, crop: tuple[int, int, int, int] | None
 ) -> Referee:
     """A record keeps its options, so that they need not be typed for every move."""
-    from sprouts_scan.referee.referee import Referee
+    from sprouts_scan.referee.referee import Referee, load_game
 
     saved = load_game(record) if record else Referee()
     if saved.drawing and starting_dots not in (None, found := saved.drawing.position.starting_dots):

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from sprouts_scan import sentences
-from sprouts_scan.cli.output import say, say_degrees, say_skipped
-from sprouts_scan.export.degrees import degree_record
+from sprouts_scan.cli.output import extras, say, say_degrees, say_skipped
+from sprouts_scan.game import sentences
+from sprouts_scan.game.degrees import degree_record
 from sprouts_scan.game.ruling import Ruling
 from sprouts_scan.series.game import JudgedSeries
 from sprouts_scan.sources.folders import Skipped
@@ -15,15 +15,14 @@ def series_json(
     series: JudgedSeries, skipped: list[Skipped], written: list[str], degrees: bool
 ) -> dict[str, Any]:
     run = series.run
-    extras = {
-        "resumed": len(run.start.rulings),
-        "exports": written,
-        "degree_record": [row.to_json() for row in degree_record(run.referee)] if degrees else [],
-        "skipped": [one.to_json() for one in skipped],
-        "reordered": series.reordered,
-        "new_game_at": series.next_game,
-    }
-    return run.referee.to_json() | {name: value for name, value in extras.items() if value}
+    return run.referee.to_json() | extras(
+        resumed=len(run.start.rulings),
+        exports=written,
+        degree_record=(degree_record(run.referee) or None) if degrees else None,
+        skipped=skipped,
+        reordered=series.reordered,
+        new_game_at=series.next_game,
+    )
 
 
 def say_rulings(series: JudgedSeries, skipped: list[Skipped]) -> None:
@@ -44,7 +43,8 @@ def say_result(series: JudgedSeries, written: list[str], degrees: bool) -> None:
     if referee.rulings and not series.run.pages:
         _say_ruling(Path(referee.rulings[-1].photo).name, referee.rulings[-1])
     say_degrees(degree_record(referee) if degrees else [])
-    say(sentences.describe_result(referee.result, referee.drawing, referee.resigned))
+    position = referee.drawing.position if referee.drawing else None
+    say(sentences.describe_result(referee.result, position, referee.resigned))
     if series.next_game:
         say(f"A new game begins at {Path(series.next_game).name}. Judge its photos in a run of their own.")
     if written:
@@ -54,5 +54,5 @@ def say_result(series: JudgedSeries, written: list[str], degrees: bool) -> None:
 def _say_ruling(name: str, ruling: Ruling) -> None:
     lines = sentences.describe_ruling(ruling)
     if ruling.drawing and ruling.verdict in ("start", "legal"):
-        lines.append(f"Degrees: {sentences.degree_record(ruling.drawing)}")
+        lines.append(f"Degrees: {sentences.describe_degrees(ruling.drawing)}")
     say(f"{name}  " + f"\n{' ' * len(name)}  ".join(lines))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,17 +10,15 @@ import typer
 
 from sprouts_scan.cli import options
 from sprouts_scan.cli.exports import Exporter, check_target, identities
-from sprouts_scan.cli.output import Status, print_json, progress_bar, say, status_of
+from sprouts_scan.cli.output import Status, extras, print_json, progress_bar, say, status_of
 from sprouts_scan.errors import InputError
 from sprouts_scan.export.formats import PICTURE_SUFFIXES
-from sprouts_scan.export.opening import open_game
 from sprouts_scan.export.saving import check_replaceable
 from sprouts_scan.files import write_atomically
 
 if TYPE_CHECKING:
-    from sprouts_scan.export.reviewing import GameReview
-    from sprouts_scan.notation import NotatedGame
-    from sprouts_scan.referee.referee import Referee
+    from sprouts_scan.game.history import Game
+    from sprouts_scan.review.reviewing import GameReview
 
 
 def review(
@@ -49,8 +48,7 @@ def review(
     as_json: options.Json = False,
 ) -> Status:
     """Say who was winning after each move, and where a win was thrown away."""
-    from sprouts_scan.export.match import PlayedMatch
-    from sprouts_scan.notation import NotatedGame
+    from sprouts_scan.cli.opening import open_game
 
     exporter = Exporter(export, [Path(record)], overwrite=overwrite)
     if picture and picture in exporter.targets:
@@ -60,14 +58,13 @@ def review(
     opened = open_game(
         record, number=game, page=page, starting_dots=starting_dots, crop=options.parse_crop(crop)
     )
-    games = opened.rounds if isinstance(opened, PlayedMatch) else [opened]
+    is_match, games = (True, opened) if isinstance(opened, list) else (False, [opened])
     results, written = [], []
     for number, one in enumerate(games, 1):
-        if misere and not isinstance(one, NotatedGame):
-            one.misere = True
+        one = replace(one, misere=one.misere or misere)
         parts = [str(number)] * (len(games) > 1)
-        written += exporter.write(one, *parts, misere=misere)
-        results.append(result := _searched(one, misere, time_limit))
+        written += exporter.write(one, *parts)
+        results.append(result := _searched(one, time_limit))
         if picture and result.search:
             file = picture.with_stem("-".join([picture.stem, *parts]))
             _check_picture(file, record, overwrite)
@@ -76,13 +73,13 @@ def review(
 
     # A match is often downloaded when its next round has been started but has no photo yet.
     played = [result for result in results if result.search] or results
-    if isinstance(opened, PlayedMatch):
+    if is_match:
         lines = [line for at, one in enumerate(results, 1) for line in (f"Round {at}", *_indented(one))]
     else:
         lines = results[0].sentences()
     if as_json:
-        rounds = {"rounds": [one.to_json() for one in results]} if isinstance(opened, PlayedMatch) else {}
-        print_json(played[-1].to_json() | rounds | ({"exports": written} if written else {}))
+        rounds = [one.as_schema() for one in results] if is_match else []
+        print_json(played[-1].to_json() | extras(rounds=rounds, exports=written))
     else:
         say("\n".join(lines + [f"Wrote {name}." for name in written]))
     return status_of(result.game.verdict for result in played)
@@ -98,8 +95,8 @@ def _indented(result: GameReview) -> list[str]:
     return [f"  {sentence}" for sentence in result.sentences()]
 
 
-def _searched(game: Referee | NotatedGame, misere: bool, time_limit_s: float) -> GameReview:
-    from sprouts_scan.export.reviewing import review_game
+def _searched(game: Game, time_limit_s: float) -> GameReview:
+    from sprouts_scan.review.reviewing import review_game
     from sprouts_scan.solver import Progress
 
     with progress_bar() as bar:
@@ -109,4 +106,4 @@ def _searched(game: Referee | NotatedGame, misere: bool, time_limit_s: float) ->
             text = f"Searching: {now.searched:,} positions, {now.elapsed_s:.0f} of {time_limit_s:g} s"
             bar.update(task, description=text, completed=now.done, total=now.total)
 
-        return review_game(game, misere=misere, time_limit_s=time_limit_s, progress=show)
+        return review_game(game, time_limit_s=time_limit_s, progress=show)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -11,10 +10,10 @@ import typer
 
 from sprouts_scan.cli import options
 from sprouts_scan.cli.exports import check_target, identities
-from sprouts_scan.cli.output import Status, print_json, say, status_of
+from sprouts_scan.cli.output import Status, extras, print_json, say, status_of
 from sprouts_scan.errors import InputError
 from sprouts_scan.export.saving import check_replaceable
-from sprouts_scan.files import write_atomically
+from sprouts_scan.files import read_file, write_atomically
 
 PICTURE_SUFFIXES = (".jpg", ".jpeg")
 
@@ -48,8 +47,15 @@ def route(
     as_json: options.Json = False,
 ) -> Status:
     """Say whether two dots can still be joined, or whether a curve would be legal."""
-    from sprouts_scan import disputes, sentences
-    from sprouts_scan.disputes.subject import open_subject
+    from sprouts_scan.cli import route_input
+    from sprouts_scan.cli.opening import game_on
+    from sprouts_scan.game import sentences
+    from sprouts_scan.game.history import Game
+    from sprouts_scan.game.ruling import Finding
+    from sprouts_scan.render.route_overlay import draw_answer
+    from sprouts_scan.routing.answers import RouteAnswer, RouteCheck
+    from sprouts_scan.routing.checking import check_route
+    from sprouts_scan.routing.finding import find_route
     from sprouts_scan.sources.photo import chosen_page
     from sprouts_scan.sources.picture_file import PictureFile
 
@@ -60,38 +66,50 @@ def route(
         check_target(picture, PICTURE_SUFFIXES, identities([source]))
         if not overwrite:
             check_replaceable(picture)
-    subject = open_subject(
-        source, number=game, page=page, starting_dots=starting_dots, crop=options.parse_crop(crop)
-    )
-
-    answer: disputes.RouteAnswer | disputes.RouteCheck
-    status = status_of([subject.verdict])
-    if subject.drawing is None or not subject.verdict.accepted:
-        kind = disputes.RouteCheck if points else disputes.RouteAnswer
-        answer = kind(None, subject.note, doubts=subject.doubts)
+    box, data, backdrop = options.parse_crop(crop), read_file(source), None
+    if route_input.is_record(data, source):
+        if box or starting_dots or game not in (None, 1):
+            raise InputError(
+                "bad_option", "--crop, --game and --starting-dots are for a photo, not a record."
+            )
+        recorded = route_input.recorded_game(data, source)
+        played: Game | None = recorded
     else:
-        if points:
-            answer = disputes.check_route(subject.drawing, points)
-            status = Status.IN_ORDER if answer.legal else Status.ILLEGAL
-        else:
-            answer = disputes.find_route(subject.drawing, start, end)
-        answer = replace(answer, message=f"{answer.message} {subject.note}".strip())
+        from sprouts_scan.referee.scanning import scan
+
+        backdrop = chosen_page(PictureFile(data, str(source)), page)
+        found = scan(backdrop, starting_dots=starting_dots, crop=box)
+        played = None if game is None and len(found.games) > 1 else game_on(found, game, backdrop.digest)
+
+    answer: RouteAnswer | RouteCheck
+    if played is None:
+        which = route_input.which_game(found)
+        answer = (RouteCheck if points else RouteAnswer)(None, which, doubts=(Finding("crowded", which),))
+    else:
+        answer = check_route(played, points) if points else find_route(played, start, end)
+    if answer.possible is None:
+        status = status_of([played.last_verdict] if played else [])
+    else:
+        status = Status.ILLEGAL if points and not answer.possible else Status.IN_ORDER
 
     if picture:
-        backdrop = subject.checked(chosen_page(PictureFile.open(photo), page)) if photo else subject.photo()
+        backdrop = chosen_page(PictureFile.open(photo), page) if photo else backdrop
+        backdrop = backdrop or route_input.recorded_photo(recorded, source)
+        route_input.check_fits(backdrop, answer.drawing)
         check_target(picture, PICTURE_SUFFIXES, identities([Path(backdrop.name)]))
-        write_atomically(picture, disputes.draw_answer(backdrop, subject.drawing, answer))
+        write_atomically(picture, draw_answer(backdrop, answer.drawing, answer))
     if as_json:
-        position = subject.drawing and subject.drawing.to_json()
         print_json(
-            answer.to_json() | {"position": position} | ({"exports": [str(picture)]} if picture else {})
+            answer.to_json()
+            | {"position": answer.drawing and answer.drawing.to_json()}
+            | extras(exports=[str(picture)] if picture else [])
         )
         return status
     say(answer.message)
     if answer.tight_at and not picture:
         say("The tight place is at {:.0f}, {:.0f}; --picture shows it.".format(*answer.tight_at))
-    if subject.drawing and subject.verdict.accepted:
-        say(f"Degrees: {sentences.degree_record(subject.drawing)}")
+    if answer.drawing and answer.possible is not None:
+        say(f"Degrees: {sentences.describe_degrees(answer.drawing)}")
     if picture:
         say(f"Wrote {picture}.")
     return status

@@ -31,7 +31,7 @@ def scan(
 ) -> Status:
     """Read every game on a photo, or on each of a stack of them."""
     from sprouts_scan.cli import scan_report
-    from sprouts_scan.export.history import as_referee
+    from sprouts_scan.game.history import Game
     from sprouts_scan.referee import scanning
     from sprouts_scan.sources.folders import listing_of
     from sprouts_scan.sources.pages import pages_of
@@ -50,11 +50,11 @@ def scan(
             photo = page_of(page.open(), page.number)
             sheet.found = found = scanning.scan(photo, starting_dots=starting_dots, misere=misere, crop=box)
             pictures.write(page, photo, found, box)
-            for number, game in enumerate(found.games, 1):
-                judge = as_referee(game, misere=misere, photo=sheet.title, digest=page.digest)
-                judge.starting_dots, judge.crop = starting_dots, box
+            for number, game in enumerate(found.games if export else (), 1):
+                ruling = game.as_ruling(sheet.title, page.digest)
+                played = Game.from_rulings([ruling], misere=misere, starting_dots=starting_dots, crop=box)
                 parts = [page.stem] * is_stack + [str(number)] * (len(found.games) > 1)
-                sheet.written += exporter.write(judge, *parts)
+                sheet.written += exporter.write(played, *parts)
         except InputError as error:
             if not is_stack:
                 raise

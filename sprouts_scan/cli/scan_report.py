@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from sprouts_scan import sentences
-from sprouts_scan.cli.output import say, say_degrees, say_table
-from sprouts_scan.export.degrees import brief, degree_record
-from sprouts_scan.export.history import history_of
+from sprouts_scan.cli.output import extras, say, say_degrees, say_table
+from sprouts_scan.game import sentences
+from sprouts_scan.game.degrees import degree_record
+from sprouts_scan.game.history import Game
 from sprouts_scan.game.ruling import ScannedGame, Verdict
-from sprouts_scan.series.stack import ScannedPage, stack_json, totals
+from sprouts_scan.series.stack import ScannedPage, Stack
 from sprouts_scan.sources.folders import Skipped
 
 
@@ -27,15 +27,14 @@ class Sheet(ScannedPage):
 def scans_json(
     sheets: list[Sheet], skipped: list[Skipped], *, is_stack: bool, degrees: bool
 ) -> dict[str, Any]:
-    answer = stack_json(sheets)
+    answer = Stack(sheets).to_json()
     for sheet, entry in zip(sheets, answer["scans"], strict=True):
         for index, game in enumerate(sheet.games if degrees else ()):
-            entry["games"][index]["degree_record"] = [row.to_json() for row in degree_record(game)]
-        if sheet.written:
-            entry["exports"] = sheet.written
+            entry["games"][index] |= extras(degree_record=degree_record(game))
+        entry |= extras(error=sheet.error, exports=sheet.written)
     if not is_stack:
         return {name: value for name, value in answer["scans"][0].items() if name != "page"}
-    return answer | ({"skipped": [one.to_json() for one in skipped]} if skipped else {})
+    return answer | extras(skipped=skipped)
 
 
 def say_sheet(sheet: Sheet, *, named: bool, degrees: bool, exporting: bool) -> None:
@@ -45,9 +44,9 @@ def say_sheet(sheet: Sheet, *, named: bool, degrees: bool, exporting: bool) -> N
     for number, game in enumerate(sheet.games, 1):
         heading = f"{margin}Game {number}  "
         indent = " " * len(heading)
-        lines = [*sentences.describe_game(game), f"Degrees: {sentences.degree_record(game.drawing)}"]
-        if not degrees and (moves := history_of(game).moves):
-            lines.append(f"Reconstructed order of moves: {', '.join(map(brief, moves))}.")
+        lines = [*sentences.describe_game(game), f"Degrees: {sentences.describe_degrees(game.drawing)}"]
+        if not degrees and (moves := Game.of(game).moves):
+            lines.append(f"Reconstructed order of moves: {', '.join(move.brief for move in moves)}.")
         say(heading + f"\n{indent}".join(lines))
         if degrees:
             say_degrees(degree_record(game), indent)
@@ -72,7 +71,7 @@ def say_summary(sheets: list[Sheet]) -> None:
             )
     say("")
     say_table(rows)
-    counts = totals(sheets)
+    counts = Stack(sheets).summary
     say(
         f"{sentences.counted(counts['photos'], 'photo')}, {sentences.counted(counts['games'], 'game')}: "
         f"{counts['legal']} legal, {counts['illegal']} illegal, {counts['unresolved']} unresolved. "

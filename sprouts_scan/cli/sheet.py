@@ -22,7 +22,6 @@ def sheet(
     as_json: options.Json = False,
 ) -> Status:
     """Write a kit to print: a game sheet with corner markers, a degree record and the rules."""
-    from sprouts_scan.game.ruling import JSON_FORMAT
     from sprouts_scan.kit import kit_pdf
 
     if out.suffix.lower() != ".pdf":
@@ -31,9 +30,9 @@ def sheet(
         check_replaceable(out)
     write_atomically(out, kit_pdf(starting_dots=starting_dots, paper=paper))
     if as_json:
-        print_json(
-            {"format": JSON_FORMAT, "out": str(out), "paper": paper.lower(), "starting_dots": starting_dots}
-        )
+        from sprouts_scan.game.schema import Kit
+
+        print_json(Kit(out=str(out), paper=paper.lower(), starting_dots=starting_dots).to_json())
     else:
         say(f"Wrote {out}. Print it single-sided on {paper.capitalize()} paper at 100% scale.")
     return Status.IN_ORDER

@@ -1,1 +1,1 @@
-"""A game outside the program: its record, its drawings, its notation and its review."""
+"""A game as files that people take away."""

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from sprouts_scan.errors import InputError
+from sprouts_scan.files import known_suffix
 
 if TYPE_CHECKING:
-    from sprouts_scan.export.figure import Page
-    from sprouts_scan.export.history import Game
-    from sprouts_scan.notation import NotatedGame
+    from sprouts_scan.game.history import Game
 
 MEDIA_TYPES = {
     ".json": "application/json",
@@ -23,44 +20,26 @@ MEDIA_TYPES = {
 PICTURE_SUFFIXES = (".svg", ".png")
 
 
-def export(game: Game | NotatedGame, suffix: str, *, misere: bool = False) -> bytes:
-    """`suffix` is a key of `MEDIA_TYPES`. `misere` is for a scanned game; a referee knows its own rules."""
-    from sprouts_scan.export import clean, graphml, record, replay, tournament
-    from sprouts_scan.export.history import as_referee, history_of
-    from sprouts_scan.notation import NotatedGame
+def export(game: Game, suffix: str) -> bytes:
+    """`suffix` is a key of `MEDIA_TYPES`. Only the libraries that this format needs are imported."""
+    match known_suffix(suffix, MEDIA_TYPES):
+        case ".json":
+            from sprouts_scan.game.record import dump_record
 
-    suffix = known_suffix(suffix, MEDIA_TYPES)
-    if isinstance(game, NotatedGame):
-        from sprouts_scan.export.notated import laid_out
+            return dump_record(game)
+        case ".html":
+            from sprouts_scan.render.replay import replay_file
 
-        if suffix == ".json":
-            message = "A .json record holds rulings on photos, and notation has none. Export it as .txt."
-            raise InputError("bad_option", message)
-        history = laid_out(game, misere=misere)
-    elif suffix == ".json":
-        return record.dump_record(as_referee(game, misere=misere))
-    else:
-        history = history_of(game, misere=misere)
-    if suffix in PICTURE_SUFFIXES:
-        return picture_file(clean.clean_page(history), suffix)
-    writers = {
-        ".html": replay.replay_file,
-        ".graphml": graphml.graphml_file,
-        ".txt": tournament.notation_file,
-    }
-    return writers[suffix](history)
+            return replay_file(game)
+        case ".graphml":
+            from sprouts_scan.export.graphml import graphml_file
 
+            return graphml_file(game)
+        case ".txt":
+            from sprouts_scan.export.tournament import notation_file
 
-def picture_file(page: Page, suffix: str) -> bytes:
-    from sprouts_scan.export import png, svg
+            return notation_file(game)
+        case picture_suffix:
+            from sprouts_scan.render.results import picture_of
 
-    return svg.svg_file(page) if known_suffix(suffix, PICTURE_SUFFIXES) == ".svg" else png.png_file(page)
-
-
-def known_suffix(suffix: str, choices: Collection[str]) -> str:
-    """In lower case and with its dot. Raises `InputError` if it is not among the choices."""
-    plain = "." + suffix.lower().removeprefix(".")
-    if plain not in choices:
-        found = f"not {suffix}" if suffix else "and this name has none"
-        raise InputError("bad_option", f"The suffix must be one of {', '.join(choices)}, {found}.")
-    return plain
+            return picture_of(game, picture_suffix)

@@ -3,59 +3,58 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sprouts_scan.errors import InputError
-from sprouts_scan.export.formats import MEDIA_TYPES, export, known_suffix
-from sprouts_scan.files import MAX_BYTES, read_file, write_atomically
+from sprouts_scan.export.formats import MEDIA_TYPES, export
+from sprouts_scan.files import MAX_BYTES, known_suffix, read_file, write_atomically
 from sprouts_scan.maker import is_own_export
 from sprouts_scan.sources.kinds import kind_of_file
 
 if TYPE_CHECKING:
-    from sprouts_scan.export.history import Game
+    from sprouts_scan.game.history import Game, GameSource
     from sprouts_scan.game.ruling import Ruling
-    from sprouts_scan.notation import NotatedGame
-    from sprouts_scan.referee.referee import Referee
 
 # Two readings of one photo, on different machines or with another crop, put a dot this close.
 SAME_PLACE_PX = 4.0
 
 
 def save_game(
-    game: Game | NotatedGame | str,
+    game: GameSource,
     *paths: str | os.PathLike[str],
     misere: bool = False,
     overwrite: bool = False,
 ) -> None:
-    """Export to each path in the format of its suffix, atomically. Text is read as notation.
+    """Export anything that `Game.of` takes to each path, in the format of its suffix, atomically.
 
-    `misere` is for a game that does not name its rules itself.
+    `misere` is for a game that does not name its rules itself. A referee always names them.
 
     Unless `overwrite` is set, nothing is written if a photo, a text that someone else wrote, or a record
     that this game does not continue would be replaced: that raises `InputError`, `would_overwrite`.
     """
-    from sprouts_scan.export.history import as_referee
-    from sprouts_scan.notation import NotatedGame, parse_game
+    from sprouts_scan.game.history import Game, Refereeing
 
-    game = parse_game(game) if isinstance(game, str) else game
-    referee = None if isinstance(game, NotatedGame) else as_referee(game, misere=misere)
+    saved = Game.of(game)
+    if misere and not isinstance(game, Refereeing):
+        saved = replace(saved, misere=True)
     files = [Path(path) for path in paths]
     for file in files:
         known_suffix(file.suffix, MEDIA_TYPES)
         if not overwrite:
-            check_replaceable(file, referee)
+            check_replaceable(file, saved)
     # The record first: it is the one file that cannot be made again from the others.
     for file in sorted(files, key=lambda file: file.suffix.lower() != ".json"):
-        write_atomically(file, export(game, file.suffix, misere=misere))
+        write_atomically(file, export(saved, file.suffix))
 
 
-def check_replaceable(path: Path, referee: Referee | None = None) -> None:
-    """Raises `InputError` if writing this referee's game there would lose something."""
+def check_replaceable(path: Path, game: Game | None = None) -> None:
+    """Raises `InputError` if writing this game there would lose something."""
     if not os.path.isfile(path):  # noqa: PTH113 (Path raises on bad names)
         return
     if path.suffix.lower() == ".json":
-        loss = _lost_record(read_file(path), referee)
+        loss = _lost_record(read_file(path), game)
     else:
         loss = None if is_own_export(path) else _lost_file(path)
     if loss:
@@ -69,8 +68,8 @@ def _lost_file(path: Path) -> str | None:
     return None if is_blank else "something that was not written by sprouts-scan"
 
 
-def _lost_record(old: bytes, referee: Referee | None) -> str | None:
-    from sprouts_scan.export.record import load_record
+def _lost_record(old: bytes, game: Game | None) -> str | None:
+    from sprouts_scan.game.record import load_record
 
     if not old.strip():
         return None
@@ -78,12 +77,10 @@ def _lost_record(old: bytes, referee: Referee | None) -> str | None:
         earlier = load_record(old)
     except InputError:
         return "something other than a record that this release can read"
-    rulings = referee.rulings if referee else []
+    rulings = game.rulings if game else ()
     if len(earlier.rulings) > len(rulings) or not all(map(_lives_on, earlier.rulings, rulings)):
         return "rulings that this run does not have (to play on, give the record before the new photos)"
-    if referee and (
-        earlier.resigned not in (None, referee.resigned) or (earlier.players and not referee.players)
-    ):
+    if game and (earlier.resigned not in (None, game.resigned) or (earlier.players and not game.players)):
         return "names or a resignation that this run does not have"
     return None
 

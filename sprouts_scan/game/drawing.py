@@ -2,29 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from enum import StrEnum
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sprouts_scan.polyline import Homography, Points
+from sprouts_scan.game.arrays import Corners, Mark, Polyline, Transform
+from sprouts_scan.game.codes import Question
+from sprouts_scan.game.presenting import Displayed, Reported
+from sprouts_scan.polyline import Points, as_place, project
 from sprouts_scan.rules.embedding import embed
 from sprouts_scan.rules.position import Position
 
-
-class Question(StrEnum):
-    """What can be unclear about one spot of a photo."""
-
-    DOT = "dot"
-    """Is this a dot?"""
-    LINE = "line"
-    """Is this a line of the game?"""
-    JOIN = "join"
-    """Does this line carry on, or reach the dot?"""
-    TOUCH = "touch"
-    """Do these lines touch?"""
+if TYPE_CHECKING:
+    import networkx
 
 
 @dataclass(frozen=True)
@@ -56,13 +48,13 @@ class Line:
 
     start: int
     end: int
-    path: Points
+    path: Polyline = field(repr=False)
     confidence: float = 1.0
     traced: bool = False
 
 
 @dataclass(frozen=True, eq=False)
-class Drawing:
+class Drawing(Reported, Displayed):
     """Dots in order of birth, and the lines between them.
 
     `to_sheet` carries photo pixels to a flat view of the sheet. `answers` are the players' answers
@@ -71,15 +63,20 @@ class Drawing:
     that each stray mark takes.
     """
 
+    _schema_name = "Position"
+
     dots: tuple[Dot, ...]
     lines: tuple[Line, ...]
     photo_size: tuple[int, int]
-    to_sheet: Homography = field(default_factory=lambda: np.eye(3))
-    sheet_corners: Points | None = None
+    to_sheet: Transform = field(default_factory=lambda: np.eye(3))
+    sheet_corners: Corners | None = None
     answers: tuple[Answer, ...] = ()
-    strays: tuple[Points, ...] = ()
-    dismissed: tuple[Points, ...] = ()
+    strays: tuple[Mark, ...] = ()
+    dismissed: tuple[Mark, ...] = ()
     stray_contrasts: tuple[float, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Drawing dots={len(self.dots)} lines={len(self.lines)}>"
 
     @cached_property
     def places(self) -> Points:
@@ -92,7 +89,8 @@ class Drawing:
     @cached_property
     def position(self) -> Position:
         """The planar map. Dot i and edge i are `dots[i]` and `lines[i]`."""
-        return embed(self.places, self.curves)
+        attributes = tuple({"label": dot.label, "x": dot.x, "y": dot.y} for dot in self.dots)
+        return replace(embed(self.places, self.curves), dot_attributes=attributes)
 
     @property
     def degrees(self) -> dict[str, int]:
@@ -102,22 +100,28 @@ class Drawing:
     def open_pairs(self) -> list[tuple[str, str]]:
         return [(self.dots[a].label, self.dots[b].label) for a, b in self.position.open_pairs()]
 
-    def to_json(self) -> dict[str, Any]:
-        degrees = self.degrees
-        return {
-            "starting_dots": self.position.starting_dots,
-            "moves_played": self.position.moves_played,
-            "dots": [
-                {
-                    "label": dot.label,
-                    "x": round(dot.x, 1),
-                    "y": round(dot.y, 1),
-                    "degree": degrees[dot.label],
-                    "confidence": round(dot.confidence, 3),
-                }
-                for dot in self.dots
-            ],
-            "edges": [[self.dots[line.start].label, self.dots[line.end].label] for line in self.lines],
-            "edge_confidences": [round(line.confidence, 3) for line in self.lines],
-            "open_pairs": [list(pair) for pair in self.open_pairs],
-        }
+    def graph(self) -> networkx.MultiGraph:
+        """The nodes are the dots' labels, and an edge's key is its index in `lines`.
+
+        The graph has no directions, so an edge's `path` always leads from the older dot to the younger.
+        """
+        import networkx
+
+        graph = networkx.MultiGraph()
+        for dot, place, degree in zip(self.dots, self.places, self.position.degrees, strict=True):
+            (x, y), (sheet_x, sheet_y) = as_place(place), as_place(project(self.to_sheet, place))
+            graph.add_node(
+                dot.label, label=dot.label, x=x, y=y, sheet_x=sheet_x, sheet_y=sheet_y, degree=degree
+            )
+        for index, line in enumerate(self.lines):
+            path = line.path if line.start <= line.end else line.path[::-1]
+            graph.add_edge(self.dots[line.start].label, self.dots[line.end].label, key=index, path=path)
+        return graph
+
+    def stages(self) -> tuple[Drawing, ...]:
+        """An accepted drawing before its first move and after each."""
+        starting_dots = self.position.starting_dots
+        return tuple(
+            replace(self, dots=self.dots[: starting_dots + count], lines=self.lines[: 2 * count])
+            for count in range(self.position.moves_played + 1)
+        )

@@ -2,37 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
-from typing import Any
 
-from sprouts_scan.game.drawing import Answer, Drawing, Question
+from sprouts_scan.game.codes import Question, State, Verdict
+from sprouts_scan.game.drawing import Answer, Drawing
+from sprouts_scan.game.presenting import Displayed, Reported
+from sprouts_scan.polyline import Place
 from sprouts_scan.rules.position import Player
-
-JSON_FORMAT = 1
-
-
-class Verdict(StrEnum):
-    START = "start"
-    LEGAL = "legal"
-    NO_CHANGE = "no_change"
-    ILLEGAL = "illegal"
-    UNRESOLVED = "unresolved"
-
-    @property
-    def accepted(self) -> bool:
-        return self not in (Verdict.ILLEGAL, Verdict.UNRESOLVED)
-
-
-class State(StrEnum):
-    IN_PROGRESS = "in_progress"
-    FINISHED = "finished"
-    UNRESOLVED = "unresolved"
 
 
 @dataclass(frozen=True)
-class Finding:
+class Finding(Reported):
     """A violation or a doubt. Where the players could settle it with an `Answer`, `question` says which."""
+
+    _schema_name = "Finding"
 
     code: str
     message: str
@@ -40,14 +24,16 @@ class Finding:
     y: float | None = None
     question: Question | None = None
 
-    def to_json(self) -> dict[str, Any]:
-        x, y = (None if value is None else round(value, 1) for value in (self.x, self.y))
-        return {"code": self.code, "message": self.message, "x": x, "y": y, "question": self.question}
+    @property
+    def place(self) -> Place | None:
+        return None if self.x is None or self.y is None else (self.x, self.y)
 
 
 @dataclass(frozen=True)
-class Move:
+class Move(Reported):
     """Move `number`, counted from 1, joined the dots labelled `start` and `end` and added `new`."""
+
+    _schema_name = "Move"
 
     number: int
     start: str
@@ -58,13 +44,16 @@ class Move:
     def player(self) -> Player:
         return Player.of_move(self.number)
 
-    def to_json(self) -> dict[str, Any]:
-        ends = {"from": self.start, "to": self.end, "new": self.new}
-        return ends | {"player": self.player, "number": self.number}
+    @property
+    def brief(self) -> str:
+        """`A-D-B`: the curve from A to B, with new dot D."""
+        return f"{self.start}-{self.new}-{self.end}"
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Reported):
+    _schema_name = "Result"
+
     state: State
     winner: Player | None = None
 
@@ -73,18 +62,17 @@ class Result:
         winner = drawing.position.winner(misere=misere)
         return Result(State.FINISHED if winner else State.IN_PROGRESS, winner)
 
-    def to_json(self) -> dict[str, Any]:
-        return {"state": self.state, "winner": self.winner}
-
 
 @dataclass(frozen=True)
-class Ruling:
+class Ruling(Reported, Displayed):
     """The ruling on one photo of a sequence.
 
     `answers` are those that the players gave about this photo, and `overruled` says that they set the
     reading aside altogether. When several moves arrive at once, their order is one of the legal ones.
     `digest` is that of the photo, by which a record knows that it holds it.
     """
+
+    _schema_name = "Ruling"
 
     photo: str
     verdict: Verdict
@@ -96,45 +84,43 @@ class Ruling:
     overruled: bool = False
     digest: str | None = None
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "photo": self.photo,
-            "verdict": self.verdict,
-            "moves": [move.to_json() for move in self.moves],
-            "violations": [violation.to_json() for violation in self.violations],
-            "doubts": [doubt.to_json() for doubt in self.doubts],
-            "position": self.drawing and self.drawing.to_json(),
-            "answers": [vars(answer) for answer in self.answers],
-            "overruled": self.overruled,
-        }
+    def __repr__(self) -> str:
+        said = [*(move.brief for move in self.moves), *_codes(self.violations + self.doubts)]
+        return f"<{' '.join(['Ruling', repr(self.photo), self.verdict, *said])}>"
 
 
 @dataclass(frozen=True)
-class ScannedGame:
+class ScannedGame(Reported, Displayed):
     """One game on a scanned sheet. The verdict is legal, illegal or unresolved.
 
     The dots of a legal game are labelled in a reconstructed order of birth.
     """
+
+    _schema_name = "ScannedGame"
 
     verdict: Verdict
     drawing: Drawing
     result: Result
     violations: tuple[Finding, ...] = ()
     doubts: tuple[Finding, ...] = ()
+    misere: bool = False
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "verdict": self.verdict,
-            "violations": [violation.to_json() for violation in self.violations],
-            "doubts": [doubt.to_json() for doubt in self.doubts],
-            "position": self.drawing.to_json(),
-            "result": self.result.to_json(),
-        }
+    def __repr__(self) -> str:
+        said = _codes(self.violations + self.doubts) or [f"moves={self.drawing.position.moves_played}"]
+        winner = [f"winner={self.result.winner}"] if self.result.winner else []
+        return f"<{' '.join(['ScannedGame', self.verdict, *said, *winner])}>"
+
+    def as_ruling(self, photo: str = "photo", digest: str | None = None) -> Ruling:
+        """What a referee rules if this is the first photo that it sees."""
+        verdict = Verdict.START if self.verdict is Verdict.LEGAL else self.verdict
+        return Ruling(photo, verdict, self.drawing, (), self.violations, self.doubts, digest=digest)
 
 
 @dataclass(frozen=True)
-class Scan:
+class Scan(Reported, Displayed):
     """Everything read from one photo. `split_guessed`: the games lie so close that they might be one."""
+
+    _schema_name = "Scan"
 
     photo: str
     games: tuple[ScannedGame, ...]
@@ -142,11 +128,25 @@ class Scan:
     split_guessed: bool = False
     misere: bool = False
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "format": JSON_FORMAT,
-            "photo": self.photo,
-            "doubts": [doubt.to_json() for doubt in self.doubts],
-            "split_guessed": self.split_guessed,
-            "games": [game.to_json() for game in self.games],
-        }
+    def __repr__(self) -> str:
+        games = f"games=[{', '.join(game.verdict for game in self.games)}]"
+        return f"<{' '.join(['Scan', repr(self.photo), games, *_codes(self.doubts)])}>"
+
+
+def last_accepted(rulings: Sequence[Ruling]) -> Ruling | None:
+    return next((ruling for ruling in reversed(rulings) if ruling.verdict.accepted), None)
+
+
+def result_after(rulings: Sequence[Ruling], *, misere: bool, resigned: Player | None) -> Result:
+    """A game that has been won stays won, whatever photo follows."""
+    accepted = last_accepted(rulings)
+    if resigned:
+        return Result(State.FINISHED, resigned.other)
+    if accepted and accepted.drawing and accepted.drawing.position.is_over:
+        return Result.of(accepted.drawing, misere=misere)
+    unresolved = rulings and rulings[-1].verdict is Verdict.UNRESOLVED
+    return Result(State.UNRESOLVED if unresolved else State.IN_PROGRESS)
+
+
+def _codes(findings: Sequence[Finding]) -> list[str]:
+    return list(dict.fromkeys(finding.code for finding in findings))

@@ -3,11 +3,11 @@
 The later pages have no picture of a game and nothing round, so that a photo of them shows no play.
 """
 
+from sprouts_scan.game.sentences import counted
 from sprouts_scan.kit.game_sheet import draw_game_sheet
 from sprouts_scan.kit.pen import BOLD, DISPLAY, GREEN, GREY, INK, RULE, WASH, WHITE, Pen
 from sprouts_scan.rules.labels import label_of
 from sprouts_scan.rules.position import MAX_DEGREE, Player
-from sprouts_scan.sentences import counted
 from sprouts_scan.vision.kit_layout import Layout
 
 _MARGIN_MM = 20.0

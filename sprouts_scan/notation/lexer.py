@@ -4,7 +4,7 @@ import codecs
 import re
 import unicodedata
 
-from sprouts_scan.errors import InputError
+from sprouts_scan.errors import InputError, wrong_type
 from sprouts_scan.notation.players import NAMES, RESIGNATION, player_called, two_names
 from sprouts_scan.notation.written import RESULT_MARKS, WrittenGame, WrittenMove, move_error
 from sprouts_scan.rules.position import Player
@@ -41,6 +41,8 @@ _LIST_ITEM = re.compile(rf"({_NUMBER})(?:-({_NUMBER}))?")
 
 def read_games(source: str | bytes) -> list[WrittenGame]:
     """A comment belongs to the game on its own line, or else to the next one, or else to the last."""
+    if not isinstance(source, str | bytes):
+        raise wrong_type("Notation", "text, or the bytes of a file", source)
     if len(source) > MAX_TEXT_LENGTH:
         raise InputError("too_large", f"The text is longer than {MAX_TEXT_LENGTH:,} characters.")
     lines = [line.partition("#") for line in _decode(source).splitlines()]

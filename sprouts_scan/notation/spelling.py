@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sprouts_scan.notation.readings import play_key, readings_of
+from sprouts_scan.notation.interpretations import interpretations_of, play_key
 from sprouts_scan.notation.written import WrittenMove
 from sprouts_scan.rules.moves import Move, locate, play, sides
 from sprouts_scan.rules.position import Position, same_position
@@ -14,7 +14,9 @@ def spell(position: Position, move: Move) -> WrittenMove:
     after = play(position, move)
     choices = []
     for written in _spellings(position, move):
-        results = [play(position, reading.move) for reading in readings_of(position, written)]
+        results = [
+            play(position, interpretation.move) for interpretation in interpretations_of(position, written)
+        ]
         if any(same_position(result, after) for result in results):
             games = len(set(map(play_key, results)))
             if games == 1:
@@ -42,9 +44,10 @@ def _spellings(position: Position, move: Move) -> Iterator[WrittenMove]:
     others = set(position.live_dots(region)) - {a, b}
     for dots in lists:
         written = replace(bare, listed=frozenset(dots))
-        rivals = {reading.region for reading in readings_of(position, replace(written, exclaimed=True))} - {
-            index
-        }
+        rivals = {
+            interpretation.region
+            for interpretation in interpretations_of(position, replace(written, exclaimed=True))
+        } - {index}
         if not rivals or not others:
             yield written
             continue

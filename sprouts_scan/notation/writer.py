@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from sprouts_scan.errors import InputError
-from sprouts_scan.notation.readings import play_key, readings_of
+from sprouts_scan.notation.interpretations import interpretations_of, play_key
 from sprouts_scan.notation.spelling import spell
 from sprouts_scan.notation.written import RESULT_MARKS, SIDES_PREFIX, has_mark
 from sprouts_scan.rules.moves import find_move, play
@@ -36,9 +36,12 @@ def write_game(
             raise InputError("bad_record", f"Move {number} of the record is not a legal move.")
         written = spell(position, move)
         words.append(str(written))
-        results = {reading.code: play(position, reading.move) for reading in readings_of(position, written)}
+        results = {
+            interpretation.code: play(position, interpretation.move)
+            for interpretation in interpretations_of(position, written)
+        }
         code = next(code for code, result in results.items() if same_position(result, target))
-        # Without an entry the parser takes the first reading, provided that all of them play alike.
+        # Without an entry the parser takes the first interpretation, provided that all of them play alike.
         if code != next(iter(results)) or len(set(map(play_key, results.values()))) > 1:
             codes.append(f"{number}={code}")
         position = results[code]

@@ -1,22 +1,31 @@
 """Checks what callers say about a game before any photo is judged by it."""
 
+from collections.abc import Collection
+
 from sprouts_scan.errors import InputError
-from sprouts_scan.vision.resampling import Box
+from sprouts_scan.game.drawing import Answer
+from sprouts_scan.game.options import check_starting_dots
+from sprouts_scan.polyline import Box
+
+__all__ = ["check_answers", "check_starting_dots", "crop_within"]
 
 # Less than this holds no drawing that could be read.
 MIN_CROP_PX = 16
 
 
-def check_starting_dots(starting_dots: int | None) -> None:
-    if starting_dots is not None and starting_dots < 1:
-        raise InputError("bad_option", f"A game starts from at least one dot, not {starting_dots}.")
+def check_answers(answers: object) -> None:
+    if not isinstance(answers, Collection) or not all(isinstance(answer, Answer) for answer in answers):
+        raise TypeError(f"answers must be a list of Answer, not {answers!r:.60}.")
 
 
 def crop_within(crop: Box | None, photo_size: tuple[int, int]) -> Box | None:
     """The part of the crop that is inside the photo."""
     if crop is None:
         return None
-    x, y, width, height = (round(value) for value in crop)
+    try:
+        x, y, width, height = (round(value) for value in crop)
+    except (TypeError, ValueError, OverflowError):
+        raise TypeError(f"crop must be four numbers, (x, y, width, height), not {crop!r:.60}.") from None
     left, top, right, bottom = (
         max(x, 0),
         max(y, 0),

@@ -1,16 +1,31 @@
 """The referee of one game: photos in, rulings out."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
 
 from sprouts_scan.errors import InputError
+from sprouts_scan.files import read_file
 from sprouts_scan.game.drawing import Answer, Drawing
-from sprouts_scan.game.ruling import JSON_FORMAT, Finding, Move, Result, Ruling, Scan, State, Verdict
-from sprouts_scan.polyline import Place
+from sprouts_scan.game.history import Game
+from sprouts_scan.game.options import checked_players
+from sprouts_scan.game.presenting import Displayed, Reported
+from sprouts_scan.game.ruling import (
+    Finding,
+    Move,
+    Result,
+    Ruling,
+    Scan,
+    State,
+    Verdict,
+    last_accepted,
+    result_after,
+)
+from sprouts_scan.polyline import Box, Place
 from sprouts_scan.referee.findings import Reason
 from sprouts_scan.referee.following import follow
-from sprouts_scan.referee.options import check_starting_dots, crop_within
+from sprouts_scan.referee.options import check_answers, check_starting_dots, crop_within
 from sprouts_scan.referee.overruling import TracedMove, declared_moves, declared_start
 from sprouts_scan.referee.recount import with_recount
 from sprouts_scan.referee.scanning import scan_view
@@ -19,17 +34,18 @@ from sprouts_scan.rules.position import Player
 from sprouts_scan.sources.photo import PhotoSource, as_photo
 from sprouts_scan.stopwatch import timed
 from sprouts_scan.vision.fine_pass import view_of
-from sprouts_scan.vision.resampling import Box
 
 _WHICH_GAME = "There are several games here and it is unclear which is being played. Take the photo closer, or crop to it."
 
 
-class Referee:
+class Referee(Reported, Displayed):
     """Follows one game, a photo at a time. Its whole state is its options and its `rulings`.
 
     `crop` picks the game on the first photo; from then on the game is found wherever it lies.
     `players` are the names of the first and the second player, and `resigned` is the one who gave up.
     """
+
+    _schema_name = "Rulings"
 
     def __init__(
         self,
@@ -44,12 +60,29 @@ class Referee:
         check_starting_dots(starting_dots)
         self.starting_dots, self.misere, self.crop = starting_dots, misere, crop
         self.rulings = list(rulings)
-        self.players, self.resigned = players, resigned and Player(resigned)
+        self.players, self.resigned = checked_players(players), resigned and Player(resigned)
+
+    def __repr__(self) -> str:
+        winner = f" winner={self.result.winner}" if self.result.winner else ""
+        return f"<Referee rulings={len(self.rulings)} {self.result.state}{winner}>"
+
+    @property
+    def game(self) -> Game:
+        """The game so far. Later photos do not change it."""
+        return Game.from_rulings(
+            self.rulings,
+            misere=self.misere,
+            players=self.players,
+            resigned=self.resigned and Player(self.resigned),
+            starting_dots=self.starting_dots,
+            crop=self.crop,
+        )
 
     @property
     def drawing(self) -> Drawing | None:
         """The last accepted position, as it lay in its photo."""
-        return next((ruling.drawing for ruling in reversed(self.rulings) if ruling.verdict.accepted), None)
+        accepted = last_accepted(self.rulings)
+        return accepted.drawing if accepted else None
 
     @property
     def moves(self) -> list[Move]:
@@ -63,19 +96,14 @@ class Referee:
 
     @property
     def result(self) -> Result:
-        """A game that has been won stays won, whatever photo follows."""
-        if self.resigned:
-            return Result(State.FINISHED, self.resigned.other)
-        if (drawing := self.drawing) and drawing.position.is_over:
-            return Result.of(drawing, misere=self.misere)
-        unresolved = self.rulings and self.rulings[-1].verdict is Verdict.UNRESOLVED
-        return Result(State.UNRESOLVED if unresolved else State.IN_PROGRESS)
+        return result_after(self.rulings, misere=self.misere, resigned=self.resigned)
 
     def judge(self, photo: PhotoSource, *, answers: Sequence[Answer] = ()) -> Ruling:
         """Rule on the next photo. A file that cannot be read raises `InputError` and changes nothing.
 
         To settle a doubt or dispute a foul, `undo` the ruling and judge the same photo with `answers`.
         """
+        check_answers(answers)
         with timed("decode"):
             opened = as_photo(photo)
         if before := self.drawing:
@@ -112,13 +140,24 @@ class Referee:
         """Forget the last ruling, and return it."""
         return self.rulings.pop() if self.rulings else None
 
-    def to_json(self) -> dict[str, Any]:
-        rulings = [ruling.to_json() for ruling in self.rulings]
-        return {"format": JSON_FORMAT, "rulings": rulings, "result": self.result.to_json()}
-
     def _record(self, ruling: Ruling) -> Ruling:
         self.rulings.append(ruling)
         return ruling
+
+
+def load_game(path: str | os.PathLike[str]) -> Referee:
+    """The referee of a JSON record, ready for the next photo. Raises `InputError` for a bad file."""
+    from sprouts_scan.game.record import load_record
+
+    game = load_record(read_file(Path(path)), os.fspath(path))
+    return Referee(
+        starting_dots=game.given_starting_dots,
+        misere=game.misere,
+        crop=game.crop,
+        rulings=game.rulings,
+        players=game.players,
+        resigned=game.resigned,
+    )
 
 
 def _opening(scan: Scan) -> Ruling:
@@ -135,6 +174,4 @@ def _opening(scan: Scan) -> Ruling:
             Verdict.UNRESOLVED,
             doubts=(Finding(Reason.CROWDED.value, _WHICH_GAME),) if games else scan.doubts,
         )
-    game = games[0]
-    verdict = Verdict.START if game.verdict is Verdict.LEGAL else game.verdict
-    return Ruling("", verdict, game.drawing, violations=game.violations, doubts=game.doubts)
+    return games[0].as_ruling()

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from itertools import combinations
@@ -55,11 +55,16 @@ class Position:
 
     Maps that no legal game produces are allowed, so that a foul can be described.
     `==` compares the representation; `same_position` compares the maps.
+    The rules ignore `dot_attributes`: they are what `graph` puts on the nodes, such as labels and places.
     """
 
     dot_count: int
     edges: tuple[tuple[int, int], ...]
     regions: tuple[Region, ...]
+    dot_attributes: tuple[Mapping[str, object], ...] = field(default=(), compare=False)
+
+    def __repr__(self) -> str:
+        return f"<Position dots={self.dot_count} edges={len(self.edges)} regions={len(self.regions)}>"
 
     @classmethod
     def start(cls, dots: int) -> Position:
@@ -122,6 +127,7 @@ class Position:
 
         graph = networkx.MultiGraph()
         graph.add_nodes_from(range(self.dot_count))
+        graph.add_nodes_from(enumerate(self.dot_attributes))
         for index, (a, b) in enumerate(self.edges):
             graph.add_edge(a, b, key=index)
         return graph

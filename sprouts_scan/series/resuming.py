@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
 
-from sprouts_scan.game.ruling import Ruling
+from sprouts_scan.game.ruling import Ruling, last_accepted
 from sprouts_scan.referee.findings import Reason
 from sprouts_scan.sources.pages import Page, pages_of
 
@@ -35,5 +35,5 @@ def held_of_named(pages: Sequence[Page], rulings: Sequence[Ruling]) -> list[Page
 
 def before_last_accepted(pages: Sequence[Page], rulings: Sequence[Ruling]) -> list[Page]:
     """The pages that come before the one which gave the record its position."""
-    last = next((ruling for ruling in reversed(rulings) if ruling.verdict.accepted), None)
+    last = last_accepted(rulings)
     return list(pages[: next((at for at, page in enumerate(pages) if last and is_ruling_on(last, page)), 0)])

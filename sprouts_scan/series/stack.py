@@ -1,12 +1,18 @@
 """The answer for a stack of sheets: what became of each page, and the totals."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 from sprouts_scan.errors import InputError
-from sprouts_scan.game.ruling import JSON_FORMAT, Scan, ScannedGame
+from sprouts_scan.game.presenting import Reported
+from sprouts_scan.game.ruling import Scan, ScannedGame
+
+if TYPE_CHECKING:
+    from sprouts_scan.game import schema
 
 
 @dataclass
@@ -22,25 +28,31 @@ class ScannedPage:
     def games(self) -> tuple[ScannedGame, ...]:
         return self.found.games if self.found else ()
 
-    def to_json(self) -> dict[str, Any]:
-        entry = {"format": JSON_FORMAT, "photo": self.photo, "page": self.page}
-        return (
-            entry
-            | (self.found.to_json() if self.found else {})
-            | (self.error.to_json() if self.error else {})
-        )
+    def as_schema(self) -> schema.ScannedPage | schema.FailedPage:
+        from sprouts_scan.game import schema
+
+        if self.found:
+            return schema.ScannedPage(**dict(self.found.as_schema()), page=self.page)
+        return schema.FailedPage.model_validate(self)
 
 
-def stack_json(pages: Sequence[ScannedPage]) -> dict[str, Any]:
-    return {"format": JSON_FORMAT, "scans": [page.to_json() for page in pages], "summary": totals(pages)}
+@dataclass(frozen=True)
+class Stack(Reported):
+    _schema_name = "Stack"
 
+    pages: Sequence[ScannedPage]
 
-def totals(pages: Sequence[ScannedPage]) -> dict[str, int]:
-    verdicts = Counter(game.verdict.value for page in pages for game in page.games)
-    return {
-        "photos": len(pages),
-        "games": verdicts.total(),
-        **{verdict: verdicts[verdict] for verdict in ("legal", "illegal", "unresolved")},
-        "no_game": sum(page.found is not None and not page.games for page in pages),
-        "errors": sum(page.error is not None for page in pages),
-    }
+    @property
+    def scans(self) -> list[schema.ScannedPage | schema.FailedPage]:
+        return [page.as_schema() for page in self.pages]
+
+    @property
+    def summary(self) -> dict[str, int]:
+        verdicts = Counter(game.verdict.value for page in self.pages for game in page.games)
+        return {
+            "photos": len(self.pages),
+            "games": verdicts.total(),
+            **{verdict: verdicts[verdict] for verdict in ("legal", "illegal", "unresolved")},
+            "no_game": sum(page.found is not None and not page.games for page in self.pages),
+            "errors": sum(page.error is not None for page in self.pages),
+        }

@@ -5,9 +5,9 @@ import random
 import statistics
 import time
 
+from sprouts_scan.rules.lands import forget_spellings
 from sprouts_scan.rules.moves import legal_moves, play
 from sprouts_scan.rules.position import Position
-from sprouts_scan.solver.lands import forget_spellings
 from sprouts_scan.solver.reviewing import review
 from sprouts_scan.solver.solver import DEFAULT_TIME_LIMIT_S, Solver
 

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from sprouts_scan.solver.lands import Land
+from sprouts_scan.rules.lands import Land
 
 _LOSS_EXPONENT = 1.5
 """A loss needs an answer to every move, so it grows faster with their number than a win does."""

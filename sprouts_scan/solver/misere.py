@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from sprouts_scan.rules.lands import Lands, in_order
 from sprouts_scan.solver.effort import WON
-from sprouts_scan.solver.lands import Lands, in_order
 from sprouts_scan.solver.options import options_of
 from sprouts_scan.solver.search import Game, Outlook, Search
 

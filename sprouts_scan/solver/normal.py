@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from sprouts_scan.rules.lands import Land, Lands
 from sprouts_scan.solver.budget import Budget
 from sprouts_scan.solver.effort import LOST, WON, Effort
-from sprouts_scan.solver.lands import Land, Lands
 from sprouts_scan.solver.options import options_of
 from sprouts_scan.solver.search import Game, Outlook, Search
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations, product
 
-from sprouts_scan.solver.lands import Land, Lands, split_lands
+from sprouts_scan.rules.lands import Land, Lands, split_lands
 
 # Names that no tidy land uses: for a move's ends, if they stay alive, and for its new dot.
 _START, _END, _NEW = "<", ">", "="

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from sprouts_scan.errors import InputError
 from sprouts_scan.rules.labels import label_of
+from sprouts_scan.rules.lands import lands_of
 from sprouts_scan.rules.moves import Move, corner_pairs, find_move, locate, play, sides
 from sprouts_scan.rules.position import Corner, Player, Position
-from sprouts_scan.solver.lands import lands_of
 from sprouts_scan.solver.solver import DEFAULT_MEMORY_LIMIT_MB, DEFAULT_TIME_LIMIT_S, Solver
 from sprouts_scan.solver.verdicts import Review, ReviewedMove, WinningMove
 

@@ -5,9 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sprouts_scan.rules.lands import Lands
 from sprouts_scan.solver.budget import Budget, OutOfBudgetError
 from sprouts_scan.solver.effort import LOST, WON, Effort, guess_effort
-from sprouts_scan.solver.lands import Lands
 
 Game = tuple[Lands, int]
 """Lands played beside a Nim heap of this size. The heap is how nimbers are asked for."""

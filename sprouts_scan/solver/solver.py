@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from itertools import count
 
+from sprouts_scan.rules.lands import Lands, lands_of, lives_of
 from sprouts_scan.rules.moves import Move, play
 from sprouts_scan.rules.position import Player, Position
 from sprouts_scan.solver.budget import Budget, OutOfBudgetError
 from sprouts_scan.solver.choices import distinct_moves
-from sprouts_scan.solver.lands import Lands, lands_of, lives_of
 from sprouts_scan.solver.misere import MisereSearch
 from sprouts_scan.solver.normal import NormalSearch
 from sprouts_scan.solver.search import Game

@@ -29,9 +29,6 @@ class Skipped:
     file: Path
     message: str
 
-    def to_json(self) -> dict[str, str]:
-        return {"file": str(self.file), "message": self.message}
-
 
 @dataclass(frozen=True)
 class Listing:

@@ -5,14 +5,18 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
-from sprouts_scan.errors import InputError
+from sprouts_scan.errors import InputError, wrong_type
 from sprouts_scan.polyline import Homography
+from sprouts_scan.sources.in_memory import DecodedPicture, contents_of, image_of
 from sprouts_scan.sources.picture_file import PictureFile
 
 # Pencil lines on a whole page are still 2 px wide at this size, and a 12 MP JPEG decodes straight to it.
@@ -29,8 +33,14 @@ class Photo:
     name: str
     pixels: NDArray[np.uint8]
     size: tuple[int, int]
-    _file: PictureFile | None = field(default=None, repr=False)
+    _file: PictureFile | DecodedPicture | None = None
     page: int = 1
+
+    def __repr__(self) -> str:
+        return f"<Photo {self.name!r} {self.size[0]} x {self.size[1]}>"
+
+    def _repr_jpeg_(self) -> bytes:
+        return cv2.imencode(".jpg", self.pixels)[1].tobytes()
 
     @staticmethod
     def open(path: str | os.PathLike[str], *, page: int | None = None) -> Photo:
@@ -65,13 +75,32 @@ class Photo:
         return Photo(self.name, *self._file.raster(self.page, 2 * WORKING_SIDE_PX), page=self.page)
 
 
-PhotoSource = Photo | bytes | str | os.PathLike[str]
+PhotoSource = Photo | bytes | str | os.PathLike[str] | Image.Image | np.ndarray | IO[bytes]
 
 
 def as_photo(source: PhotoSource) -> Photo:
-    if isinstance(source, Photo):
-        return source
-    return Photo.from_bytes(source) if isinstance(source, bytes) else Photo.open(source)
+    """An array is grey, RGB or RGBA, as Pillow, imageio and scikit-image give it."""
+    match source:
+        case Photo():
+            return source
+        case str() | os.PathLike():
+            return Photo.open(source)
+        case bytes() | bytearray() | memoryview():
+            return Photo.from_bytes(bytes(source))
+        case np.ndarray():
+            return as_photo(image_of(source))
+        case Image.Image():
+            picture = DecodedPicture(source, _name_from(getattr(source, "filename", None)))
+            return Photo(picture.name, *picture.raster(1, WORKING_SIDE_PX), picture)
+        case _ if hasattr(source, "read"):
+            name = _name_from(getattr(source, "name", None))
+            return Photo.from_bytes(contents_of(source, name), name)
+    raise wrong_type("A photo", "a path, bytes, an open file, a Pillow image, an array or a Photo", source)
+
+
+def _name_from(file_name: object) -> str:
+    """An image in memory has an empty one, and a temporary file has a number."""
+    return os.fspath(file_name) if file_name and isinstance(file_name, str | Path) else "photo"
 
 
 def page_of(file: PictureFile, page: int) -> Photo:

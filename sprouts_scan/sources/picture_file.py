@@ -37,7 +37,7 @@ class PictureFile:
         if not data:
             raise InputError("empty_file", f"{name} is empty. Copy or take the photo again.")
         self.data, self.name = data, name
-        with _faults_named(name):
+        with faults_named(name):
             kind = kind_of(data)
             if kind is None or not kind.is_readable:
                 raise refusal(kind, name)
@@ -79,7 +79,7 @@ class PictureFile:
         """With a long side of `side_px` to twice that, unless the picture is smaller."""
         self.check_page(page)
         frame, title = self._frames[page - 1], self.title(page)
-        with _faults_named(title):
+        with faults_named(title):
             if self.kind is Kind.PDF:
                 from sprouts_scan.sources.pdf import pdf_raster
 
@@ -87,10 +87,8 @@ class PictureFile:
             image = open_image(io.BytesIO(self.data), self.kind)
             if self.kind is Kind.TIFF:
                 image.seek(frame)
-        pixel_count = image.width * image.height
-        if pixel_count > MAX_PIXELS:
-            raise _too_many_pixels(title, MAX_PIXELS)
-        with _faults_named(title, pixel_count):
+        check_pixel_count(image, title)
+        with faults_named(title, image.width * image.height):
             if self.kind is Kind.JPEG:
                 return jpeg_raster(self.data, side_px)
             if self.kind is Kind.TIFF:
@@ -112,8 +110,13 @@ class PictureFile:
         return [0]
 
 
+def check_pixel_count(image: Image.Image, name: str) -> None:
+    if image.width * image.height > MAX_PIXELS:
+        raise _too_many_pixels(name, MAX_PIXELS)
+
+
 @contextmanager
-def _faults_named(name: str, pixel_count: int = 0) -> Iterator[None]:
+def faults_named(name: str, pixel_count: int = 0) -> Iterator[None]:
     try:
         yield
     except InputError:

@@ -4,7 +4,7 @@ from PIL import Image
 from sprouts_scan import load_game, save_game
 from sprouts_scan.export.formats import MEDIA_TYPES
 from tests.cli.running import PHOTOS, run, run_json
-from tests.export.games import fouled, opening
+from tests.game.games import fouled, opening
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from PIL import Image
 
 from sprouts_scan import save_game
 from tests.cli.running import PHOTOS, TRUTH, run, run_json
-from tests.export.games import opening
+from tests.game.games import opening
 
 
 @pytest.mark.parametrize(

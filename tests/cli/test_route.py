@@ -8,8 +8,8 @@ from sprouts_scan import Finding, Referee, Ruling, Scan, ScannedGame, Verdict, s
 from sprouts_scan.cli.main import main
 from sprouts_scan.game.ruling import Result, State
 from sprouts_scan.vision.kit_layout import Layout
-from tests.disputes.drawings import drawing_from
 from tests.kit.sheets import PX_PER_MM, game_sheet
+from tests.routing.drawings import drawing_from
 
 RING = drawing_from(
     [(300, 500), (500, 500), (900, 900), (700, 500)], [(0, 3, [(500, 300)]), (3, 0, [(500, 700)])]
@@ -71,7 +71,7 @@ def test_several_games_must_be_picked_from(route, monkeypatch):
         ScannedGame(Verdict.LEGAL, RING, Result(State.IN_PROGRESS)),
         ScannedGame(Verdict.ILLEGAL, RING, Result(State.IN_PROGRESS), foul),
     )
-    monkeypatch.setattr("sprouts_scan.disputes.subject.scan", lambda *_, **__: Scan("", games))
+    monkeypatch.setattr("sprouts_scan.referee.scanning.scan", lambda *_, **__: Scan("", games))
     answers = [route("blank.jpg", *picked) for picked in ((), ("--game", "1"), ("--game", "2"))]
     assert [(status, answer["possible"]) for status, answer in answers] == [(3, None), (0, True), (1, None)]
     assert "2 games" in answers[0][1]["message"]

@@ -6,7 +6,7 @@ from PIL import Image
 from sprouts_scan import Scan, load_game, scan
 from sprouts_scan.notation import parse_game
 from tests.cli.running import PHOTOS, TRUTH, run, run_json
-from tests.export.games import opening_drawing, scanned, scanned_foul
+from tests.game.games import opening_drawing, scanned, scanned_foul
 from tests.pictures import of_pages
 from tests.service.game import photo
 

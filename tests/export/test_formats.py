@@ -15,14 +15,15 @@ from PIL import Image
 from scipy.spatial.distance import pdist
 
 from sprouts_scan import InputError, Referee
-from sprouts_scan.export.formats import MEDIA_TYPES, export
+from sprouts_scan.export.formats import MEDIA_TYPES
 from sprouts_scan.notation import parse_game
 from sprouts_scan.rules.embedding import embed
 from sprouts_scan.rules.moves import same_position
 from sprouts_scan.simulator.sequences import position_of
-from tests.export.games import (
+from tests.game.games import (
     blurred,
     board,
+    exported,
     fouled,
     opening,
     opening_drawing,
@@ -36,7 +37,7 @@ FIRST, SECOND = "#0072b2", "#d55e00"
 
 def svg_parts(game):
     """The lines and dots of the drawing, without the key below it."""
-    document = minidom.parseString(export(game, ".svg"))
+    document = minidom.parseString(exported(game, ".svg"))
     paths = [path for path in document.getElementsByTagName("path") if path.hasAttribute("data-move")]
     lines = [np.array(re.findall(r"[-\d.]+", path.getAttribute("d")), float).reshape(-1, 2) for path in paths]
     circles = document.getElementsByTagName("circle")
@@ -46,7 +47,7 @@ def svg_parts(game):
 
 
 def words_in(game, suffix):
-    data = export(game, suffix)
+    data = exported(game, suffix)
     if suffix == ".png":
         return Image.open(io.BytesIO(data)).text["Description"].lower()
     if suffix == ".json":
@@ -72,7 +73,7 @@ def test_svg_shows_the_game_as_it_lay_on_the_paper(seed):
 
 def test_png_has_each_line_in_its_players_colour():
     lines, colours, _, _ = svg_parts(refereed(0))
-    pixels = cv2.imdecode(np.frombuffer(export(refereed(0), ".png"), np.uint8), cv2.IMREAD_COLOR_RGB)
+    pixels = cv2.imdecode(np.frombuffer(exported(refereed(0), ".png"), np.uint8), cv2.IMREAD_COLOR_RGB)
     for line, colour in zip(lines, colours, strict=True):
         x, y = (2 * line[len(line) // 2]).astype(int)
         assert f"#{bytes(pixels[y, x]).hex()}" == colour
@@ -86,7 +87,7 @@ def test_a_foul_is_drawn_in_grey_and_ringed():
 
 
 def test_graphml_keeps_places_and_parallel_edges():
-    graph = networkx.read_graphml(io.BytesIO(export(opening(), ".graphml")))
+    graph = networkx.read_graphml(io.BytesIO(exported(opening(), ".graphml")))
     assert Counter("".join(sorted(edge)) for edge in graph.edges()) == {"AD": 1, "BD": 1, "AE": 2}
     assert [graph.nodes["E"][name] for name in ("x", "y", "degree", "move")] == [120, 300, 2, 2]
     assert [json.loads(edge["path"]) for edge in graph["A"]["E"].values()] == [
@@ -98,16 +99,16 @@ def test_graphml_keeps_places_and_parallel_edges():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_notation_replays_to_the_same_position(seed):
-    game, truth = parse_game(export(refereed(seed), ".txt")), position_of(board(seed))
+    game, truth = parse_game(exported(refereed(seed), ".txt")), position_of(board(seed))
     assert same_position(game.positions[-1], truth)
     assert (game.result, game.reconstructed) == (truth.winner(), False)
 
 
 def test_notation_of_the_worked_opening():
-    assert export(opening(), ".txt").decode().splitlines()[-1] == "3+ 1(4)2 1(5)1"
-    assert parse_game(export(scanned(opening_drawing()), "TXT", misere=True)).misere
-    assert parse_game(export(fouled(), ".txt")).illegal
-    assert parse_game(export(blurred(), ".txt")).unresolved
+    assert exported(opening(), ".txt").decode().splitlines()[-1] == "3+ 1(4)2 1(5)1"
+    assert parse_game(exported(scanned(opening_drawing(), misere=True), "TXT")).misere
+    assert parse_game(exported(fouled(), ".txt")).illegal
+    assert parse_game(exported(blurred(), ".txt")).unresolved
 
 
 @pytest.mark.parametrize("suffix", MEDIA_TYPES)
@@ -130,13 +131,13 @@ def test_a_files_name_stays_text():
     tags = []
     parser = HTMLParser()
     parser.handle_starttag = lambda tag, _: tags.append(tag)
-    parser.feed(export(referee, ".html").decode())
+    parser.feed(exported(referee, ".html").decode())
     assert "img" not in tags
     assert "<img" in " ".join(svg_parts(referee)[3])
-    assert "<img" in networkx.read_graphml(io.BytesIO(export(referee, ".graphml"))).graph["description"]
-    assert len(parse_game(export(referee, ".txt")).positions) == 3
+    assert "<img" in networkx.read_graphml(io.BytesIO(exported(referee, ".graphml"))).graph["description"]
+    assert len(parse_game(exported(referee, ".txt")).positions) == 3
 
 
 def test_an_unknown_suffix_lists_the_known_ones():
     with pytest.raises(InputError, match=r"\.graphml.*not \.pdf"):
-        export(opening(), ".pdf")
+        exported(opening(), ".pdf")

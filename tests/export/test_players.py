@@ -10,16 +10,16 @@ import pytest
 from PIL import Image
 
 from sprouts_scan import InputError, Player, load_game, review_game, save_game
-from sprouts_scan.export.formats import MEDIA_TYPES, export
+from sprouts_scan.export.formats import MEDIA_TYPES
 from sprouts_scan.notation import parse_game
-from tests.export.games import opening
+from tests.game.games import exported, opening
 
 NAMES = ("Illegal <b>&#", "Zo\u00eb \u042e (2)")
 RESIGNED = opening(players=NAMES, resigned=Player.FIRST)
 
 
 def text_of(game, suffix):
-    data = export(game, suffix)
+    data = exported(game, suffix)
     if suffix == ".png":
         return Image.open(io.BytesIO(data)).text["Description"]
     return html.unescape(data.decode()) if suffix != ".txt" else data.decode()
@@ -30,12 +30,12 @@ def test_every_export_has_the_names_and_the_resignation(suffix):
     text = text_of(RESIGNED, suffix)
     assert all(name in text for name in NAMES)
     assert "The first player resigned: the second player wins." in text
-    assert suffix in (".png", ".txt") or b"<b>" not in export(RESIGNED, suffix)
+    assert suffix in (".png", ".txt") or b"<b>" not in exported(RESIGNED, suffix)
 
 
 def test_they_are_read_back_and_not_written_over(tmp_path):
     save_game(RESIGNED, record := tmp_path / "game.json")
-    loaded, notated = load_game(record), parse_game(export(RESIGNED, ".txt"))
+    loaded, notated = load_game(record), parse_game(exported(RESIGNED, ".txt"))
     assert (loaded.players, loaded.result.winner) == (notated.players, notated.result) == (NAMES, "second")
     assert json.loads(record.read_bytes())["summary"]["result"] == {"state": "finished", "winner": "second"}
     with pytest.raises(InputError, match="resignation"):
@@ -43,7 +43,7 @@ def test_they_are_read_back_and_not_written_over(tmp_path):
 
 
 def test_graphml_booleans_are_those_of_xml():
-    data = export(opening(players=("True", "False")), ".graphml")
+    data = exported(opening(players=("True", "False")), ".graphml")
     texts = [element.text for element in ElementTree.fromstring(data).iter()]
     assert (texts.count("True"), texts.count("False")) == (1, 1) and "false" in texts
     graph = networkx.read_graphml(io.BytesIO(data)).graph

@@ -5,8 +5,7 @@ from PIL import Image
 
 from sprouts_scan import InputError, Referee, Ruling, Verdict, load_game, save_game
 from sprouts_scan.export.formats import MEDIA_TYPES
-from sprouts_scan.export.record import dump_record
-from tests.export.games import DOUBT, fouled, opening, opening_drawing, refereed
+from tests.game.games import DOUBT, fouled, opening, opening_drawing, record_of, refereed
 
 
 def test_a_game_that_goes_on_replaces_its_own_files(tmp_path):
@@ -27,10 +26,10 @@ def test_a_better_reading_of_the_same_photo_replaces_a_refusal(tmp_path):
 @pytest.mark.parametrize(
     ("name", "old"),
     [
-        ("game.json", dump_record(fouled())),
-        ("game.json", dump_record(Referee(rulings=refereed(0).rulings[:1]))),
-        ("game.json", dump_record(Referee(rulings=[Ruling("0.jpg", Verdict.START, opening_drawing(1))]))),
-        ("game.json", dump_record(opening(1))[:-9]),
+        ("game.json", record_of(fouled())),
+        ("game.json", record_of(Referee(rulings=refereed(0).rulings[:1]))),
+        ("game.json", record_of(Referee(rulings=[Ruling("0.jpg", Verdict.START, opening_drawing(1))]))),
+        ("game.json", record_of(opening(1))[:-9]),
         ("game.json", b'{"kind": "sprouts-scan record", "format": 2}'),
         ("game.txt", b"3+ 1(4)2"),
         ("game.png", None),
@@ -58,4 +57,4 @@ def test_a_full_disk_leaves_the_old_record_whole(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(InputError, match="No space left"):
         save_game(opening(2), file)
-    assert (list(tmp_path.iterdir()), file.read_bytes()) == ([file], dump_record(opening(1)))
+    assert (list(tmp_path.iterdir()), file.read_bytes()) == ([file], record_of(opening(1)))

@@ -5,8 +5,7 @@ import shapely
 from scipy.spatial.distance import pdist
 
 from sprouts_scan import InputError
-from sprouts_scan.layout import drawing_of
-from sprouts_scan.layout.drawn import DOT_RADIUS_PX, MAX_DOTS
+from sprouts_scan.layout.drawn import DOT_RADIUS_PX, MAX_DOTS, drawing_of
 from sprouts_scan.notation import parse_game
 from sprouts_scan.rules.position import Position, same_position
 from tests.notation.records import RECORDS

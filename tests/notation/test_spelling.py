@@ -3,7 +3,7 @@
 from itertools import combinations, pairwise
 
 from sprouts_scan.notation import parse_game, write_game
-from sprouts_scan.notation.readings import play_key, readings_of
+from sprouts_scan.notation.interpretations import interpretations_of, play_key
 from sprouts_scan.notation.spelling import spell
 from sprouts_scan.notation.written import WrittenMove
 from sprouts_scan.rules.moves import find_move, play
@@ -13,7 +13,7 @@ BUNDLED = "3+ 1(4)1 2(5)3 1(6)3 2(7)6[3,5] {} 4(9)7 2(10)9 I"
 
 
 def games_meant(position, written):
-    return {play_key(play(position, reading.move)) for reading in readings_of(position, written)}
+    return {play_key(play(position, reading.move)) for reading in interpretations_of(position, written)}
 
 
 def every_spelling(position, move):

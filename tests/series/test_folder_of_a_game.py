@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from sprouts_scan import Referee, load_game, save_game
-from sprouts_scan.disputes.subject import open_subject
+from sprouts_scan.cli.route_input import recorded_photo
 from tests.cli.running import run, run_json
 from tests.pictures import noise, of_pages, saved
 from tests.service import game
@@ -94,7 +94,7 @@ def test_the_pages_of_a_file_are_the_photos_of_a_game(folder):
     status, printed = run("referee", file, "--annotate", folder, "--export", folder / "game.json")
     assert status == 0 and "game.tif page 2  Move 1" in printed
     assert (folder / "game-p2.annotated.jpg").exists()
-    assert open_subject(folder / "game.json").photo().page == 2
+    assert recorded_photo(load_game(folder / "game.json").game, folder / "game.json").page == 2
     assert run("route", file) == (2, f"sprouts-scan: {file} has 2 pages. Pick one with --page N.\n")
     assert len(run_json("review", file, "--page", 2)[1]["moves"]) == 1
 

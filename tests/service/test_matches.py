@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from sprouts_scan.export.record import load_record
+from sprouts_scan.game.record import load_record
 from tests.service import game
 from tests.service.game import FOUL_CURVE, THIRD_CURVE, D, E
 from tests.service.tables import Table, ok, refusal

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from sprouts_scan.errors import InputError
@@ -30,12 +28,7 @@ def test_blame_and_remedies_agree_with_brute_force(misere):
             assert not entry.instead or winner(play(before, entry.instead.move)) is entry.player
 
 
-def test_json_of_a_bare_start():
-    answer = json.loads(json.dumps(review(parse_game("3+").positions).to_json()))
-    assert answer.items() >= {"format": 1, "to_move": "first", "winning": "first", "moves": []}.items()
-
-
-def test_sentences_and_json_name_the_winning_move():
+def test_sentences_name_the_winning_move():
     result = review(parse_game("3+ 1(4)1[2]").positions, labels="1234")
     assert describe(result) == [
         "Before move 1: the first player wins with best play.",
@@ -45,8 +38,6 @@ def test_sentences_and_json_name_the_winning_move():
     result = review(parse_game("3+ 1(4)1").positions)
     assert "This threw away a win" in describe(result)[1]
     assert "a loop at A, with B on one side and C on the other" in describe(result)[1]
-    instead = result.to_json()["moves"][0]["instead"]
-    assert instead == {"from": "A", "to": "A", "encloses": ["B"], "leaves_out": ["C"], "clockwise_after": {}}
 
 
 def test_a_reconstructed_order_blames_nobody():

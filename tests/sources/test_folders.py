@@ -4,7 +4,7 @@ import pytest
 
 from sprouts_scan import InputError, kit_pdf, save_game
 from sprouts_scan.sources.folders import listing_of
-from tests.export.games import opening
+from tests.game.games import opening
 from tests.pictures import noise, saved, taken_at
 
 PLAIN = saved(noise(), "JPEG")

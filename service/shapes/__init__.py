@@ -1,1 +1,0 @@
-"""The typed JSON of the API, from which the OpenAPI description is made."""

@@ -99,11 +99,12 @@ def route(
         check_target(picture, PICTURE_SUFFIXES, identities([Path(backdrop.name)]))
         write_atomically(picture, draw_answer(backdrop, answer.drawing, answer))
     if as_json:
-        print_json(
-            answer.to_json()
-            | {"position": answer.drawing and answer.drawing.to_json()}
-            | extras(exports=[str(picture)] if picture else [])
+        from sprouts_scan.game.schema import AskedAbout
+
+        added = AskedAbout.model_validate(answer).to_json() | extras(
+            exports=[str(picture)] if picture else []
         )
+        print_json(answer.to_json() | added)
         return status
     say(answer.message)
     if answer.tight_at and not picture:

@@ -234,6 +234,12 @@ class RouteCheck(_AboutRoute):
     violations: list[Finding]
 
 
+class AskedAbout(Model):
+    """What `route` adds to either of those."""
+
+    position: Position | None = Field(validation_alias=_POSITION_OR_DRAWING)
+
+
 class DrawnMove(_Ends):
     path: Curve | None = Field(description="The curve, if there is room on the sheet to draw one.")
 

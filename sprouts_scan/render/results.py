@@ -1,6 +1,7 @@
 """The picture of each kind of result: what a notebook shows for it, and what an export writes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sprouts_scan.files import known_suffix
 from sprouts_scan.game import sentences
@@ -9,11 +10,11 @@ from sprouts_scan.game.drawing import Drawing
 from sprouts_scan.game.history import Game, GameSource
 from sprouts_scan.game.ruling import Ruling, Scan
 from sprouts_scan.polyline import Place, Points
-from sprouts_scan.render.clean import BOLD, WIDTH, Flat, game_scene, key_of, places_of
+from sprouts_scan.render.clean import BOLD, LABEL_SIZE, MARGIN, WIDTH, Flat, game_scene, key_of, places_of
 from sprouts_scan.render.palette import GREEN, MAGENTA
 from sprouts_scan.render.png import png_file
 from sprouts_scan.render.review_scene import review_scene
-from sprouts_scan.render.scene import Scene, side_by_side, with_caption
+from sprouts_scan.render.scene import Scene, Text, side_by_side, with_caption
 from sprouts_scan.render.svg import svg_file
 from sprouts_scan.review.reviewing import GameReview
 from sprouts_scan.routing.answers import RouteAnswer, RouteCheck
@@ -37,9 +38,16 @@ def picture_of(result: Pictured, suffix: str, move: int | None = None) -> bytes:
         case RouteAnswer() | RouteCheck():
             return paint(_route_scene(result))
         case Scan() if len(result.games) > 1:
-            panels = [game_scene(Game.of(game)) for game in result.games]
+            panels = [_numbered(game_scene(Game.of(game)), n) for n, game in enumerate(result.games, 1)]
             return paint(side_by_side(panels, as_text(result.photo), sentences.counted(len(panels), "game")))
     return paint(game_scene(Game.of(result)))
+
+
+def _numbered(scene: Scene, number: int) -> Scene:
+    """In the top margin, counted from 1 as the command line does."""
+    return replace(
+        scene, shapes=(*scene.shapes, Text((MARGIN / 4, MARGIN / 4), f"Game {number}", LABEL_SIZE))
+    )
 
 
 def _as_read(
@@ -59,7 +67,7 @@ def _ruling_scene(ruling: Ruling) -> Scene:
     else:
         scene = _as_read(ruling.drawing, places_of(ruling.violations + ruling.doubts))
     said = [as_text(sentence) for sentence in sentences.describe_ruling(ruling)]
-    return with_caption(scene, as_text(ruling.photo), key_of(scene), said)
+    return with_caption(scene, ruling.verdict.replace("_", " ").capitalize(), key_of(scene), said)
 
 
 def _route_scene(answer: RouteAnswer | RouteCheck) -> Scene:

@@ -31,7 +31,6 @@ def scan(
 ) -> Status:
     """Read every game on a photo, or on each of a stack of them."""
     from sprouts_scan.cli import scan_report
-    from sprouts_scan.game.history import Game
     from sprouts_scan.referee import scanning
     from sprouts_scan.sources.folders import listing_of
     from sprouts_scan.sources.pages import pages_of
@@ -51,6 +50,8 @@ def scan(
             sheet.found = found = scanning.scan(photo, starting_dots=starting_dots, misere=misere, crop=box)
             pictures.write(page, photo, found, box)
             for number, game in enumerate(found.games if export else (), 1):
+                from sprouts_scan.game.history import Game
+
                 ruling = game.as_ruling(sheet.title, page.digest)
                 played = Game.from_rulings([ruling], misere=misere, starting_dots=starting_dots, crop=box)
                 parts = [page.stem] * is_stack + [str(number)] * (len(found.games) > 1)

@@ -1,12 +1,14 @@
-"""What `scan` prints for one sheet, and for a stack of them."""
+"""What `scan` prints for one sheet, and for a stack of them.
+
+A `Game` brings in the notation and the solver, so it comes from the package, which loads it on first use.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any
 
+import sprouts_scan
 from sprouts_scan.cli.output import extras, say, say_degrees, say_table
 from sprouts_scan.game import sentences
-from sprouts_scan.game.degrees import degree_record
-from sprouts_scan.game.history import Game
 from sprouts_scan.game.ruling import ScannedGame, Verdict
 from sprouts_scan.series.stack import ScannedPage, Stack
 from sprouts_scan.sources.folders import Skipped
@@ -30,7 +32,7 @@ def scans_json(
     answer = Stack(sheets).to_json()
     for sheet, entry in zip(sheets, answer["scans"], strict=True):
         for index, game in enumerate(sheet.games if degrees else ()):
-            entry["games"][index] |= extras(degree_record=degree_record(game))
+            entry["games"][index] |= extras(degree_record=sprouts_scan.degree_record(game))
         entry |= extras(error=sheet.error, exports=sheet.written)
     if not is_stack:
         return {name: value for name, value in answer["scans"][0].items() if name != "page"}
@@ -45,11 +47,11 @@ def say_sheet(sheet: Sheet, *, named: bool, degrees: bool, exporting: bool) -> N
         heading = f"{margin}Game {number}  "
         indent = " " * len(heading)
         lines = [*sentences.describe_game(game), f"Degrees: {sentences.describe_degrees(game.drawing)}"]
-        if not degrees and (moves := Game.of(game).moves):
+        if not degrees and (moves := sprouts_scan.Game.of(game).moves):
             lines.append(f"Reconstructed order of moves: {', '.join(move.brief for move in moves)}.")
         say(heading + f"\n{indent}".join(lines))
         if degrees:
-            say_degrees(degree_record(game), indent)
+            say_degrees(sprouts_scan.degree_record(game), indent)
     for doubt in sheet.found.doubts if sheet.found else ():
         say(margin + sentences.describe_finding(doubt))
     if sheet.written:

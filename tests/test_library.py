@@ -145,3 +145,8 @@ def test_a_wrong_type_is_named(call, words):
 def test_an_errors_json_is_that_of_the_schema():
     error = InputError("empty_file", "It is empty.")
     assert error.to_json() == schema.Error(error=error).to_json()
+
+
+def test_a_scanned_game_keeps_its_rules():
+    (unfinished,) = scan(PHOTOS[1], misere=True).games
+    assert Game.of(unfinished).misere

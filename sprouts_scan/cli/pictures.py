@@ -34,8 +34,8 @@ class PictureWriter:
         if self.stages:
             import cv2
 
-            from sprouts_scan.pictures.stages import stage_pictures
             from sprouts_scan.referee.options import crop_within
+            from sprouts_scan.render.stages import stage_pictures
 
             for name, picture in stage_pictures(photo, crop_within(crop, photo.size)).items():
                 write_atomically(

@@ -6,12 +6,9 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from sprouts_scan.polyline import Homography, Points, local_scale, project
+from sprouts_scan.polyline import Box, Homography, Points, local_scale, project
 from sprouts_scan.sources.photo import Photo, scaling
 from sprouts_scan.vision.illumination import Image
-
-Box = tuple[int, int, int, int]
-"""x, y, width and height."""
 
 
 def corners_of(box: Box) -> Points:

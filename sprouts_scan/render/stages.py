@@ -3,14 +3,18 @@
 import cv2
 import numpy as np
 
-from sprouts_scan.pictures.canvas import AMBER, BLUE, GREEN, VERMILION, WHITE
 from sprouts_scan.referee.survey import survey
+from sprouts_scan.render import palette
 from sprouts_scan.sources.photo import Photo
 from sprouts_scan.vision.edge_rating import stroke_graph
 from sprouts_scan.vision.fine_pass import View, view_of
 from sprouts_scan.vision.illumination import Image
 from sprouts_scan.vision.resampling import Box
 from sprouts_scan.vision.stroke_graph import Kind, StrokeGraph
+
+AMBER, BLUE, GREEN, VERMILION, WHITE = map(
+    palette.bgr, (palette.AMBER, palette.BLUE, palette.GREEN, palette.VERMILION, palette.WHITE)
+)
 
 
 def stage_pictures(photo: Photo, crop: Box | None = None) -> dict[str, Image]:

@@ -1,1 +1,0 @@
-"""Pictures drawn on the players' own photos."""

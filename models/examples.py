@@ -10,7 +10,7 @@ from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import distances, local_scale, project, resample
 from sprouts_scan.referee.meetings import approaches
 from sprouts_scan.referee.survey import survey
-from sprouts_scan.vision.dots import dot_features, dot_width_px, mark_features
+from sprouts_scan.vision.dots import dot_features, mark_features
 from sprouts_scan.vision.edge_rating import edge_features, stroke_graph
 from sprouts_scan.vision.fine_pass import View
 from sprouts_scan.vision.stroke_graph import Kind, build_graph
@@ -46,7 +46,7 @@ def dot_examples(view: View, scene: Scene, *, alone: bool = False) -> Examples:
 
 def edge_examples(view: View, scene: Scene) -> Examples:
     """Only the game's lines count. Those of a diagram beside it are lines to the network, but not here."""
-    graph = build_graph(view.dots, view.tracks or [], dot_width_px(view.dots))
+    graph = build_graph(view.dots, view.tracks or [], view.darkness)
     if not graph.edges:
         return
     lines = Nearness(

@@ -107,7 +107,7 @@ def _simplified(path: Points) -> Points:
 
 
 @dataclass(frozen=True)
-class Layout:
+class Split:
     """Games in reading order, everything else, and whether another split is plausible."""
 
     games: list[Group]
@@ -124,7 +124,7 @@ class Layout:
         return long + sum(len(sketch.contacts) for sketch in sketches)
 
 
-def lay_out(pieces: list[Group], starting_dots: int | None) -> Layout:
+def split_into_games(pieces: list[Group], starting_dots: int | None) -> Split:
     clutter = [piece for piece in pieces if piece.is_doodle]
     groups = _nested([piece for piece in pieces if not piece.is_doodle])
     played = [g for g in groups if g.is_played_out and g.starting_dots >= (starting_dots or 0) - bool(g.mess)]
@@ -159,7 +159,7 @@ def lay_out(pieces: list[Group], starting_dots: int | None) -> Layout:
             or min(a.starting_dots, b.starting_dots) == 1
             for a, b in combinations(games, 2)
         )
-    return Layout(_in_reading_order(games), clutter, guessed)
+    return Split(_in_reading_order(games), clutter, guessed)
 
 
 def _is_odd_size(bare: Sketch, usual_radius: float) -> bool:

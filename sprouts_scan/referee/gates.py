@@ -23,6 +23,8 @@ SHARP_EDGE_PX = 4.2
 # The softer ink within this many dot widths of a doubt shows whether the photo is blurred there.
 LOCAL_WIDTHS = 8.0
 SOFTEST_PERCENTILE = 75
+# It is also blurred if that ink is this many times as soft as the sharper ink of the game. Pens alone differ less.
+UNEVEN_FOCUS_RATIO = 1.7
 # Dots smaller than this, in the photo's own pixels, cannot be told from a thick place in a line.
 MIN_DOT_RADIUS_PX = 2.0
 # A line that takes less of the light than this may fade out altogether, so its end proves nothing.
@@ -121,6 +123,11 @@ def _with_cause(doubt: Doubt, conditions: Conditions, sketch: Sketch, dot_width_
         for part in (near, sketch.places)
         if len(part)
     )
+    if not blurred and len(near) and sketch.strokes:
+        sharpest_px = conditions.edge_width_px(ink, radius, 100 - SOFTEST_PERCENTILE)
+        blurred = (
+            conditions.edge_width_px(near, radius, SOFTEST_PERCENTILE) > UNEVEN_FOCUS_RATIO * sharpest_px
+        )
     return Doubt(Reason.BLURRED, doubt.place, doubt.question) if blurred else doubt
 
 

@@ -7,12 +7,17 @@ import shapely
 
 from sprouts_scan.game.drawing import Question
 from sprouts_scan.nearness import Nearness
-from sprouts_scan.polyline import as_place
+from sprouts_scan.polyline import as_place, distances, heading
 from sprouts_scan.referee.decision import Outcome
 from sprouts_scan.referee.findings import Doubt, Reason
+from sprouts_scan.referee.games import ODD_SIZE_RATIO
 from sprouts_scan.referee.printed_dots import PrintedDots
+from sprouts_scan.referee.scope import BARE_REACH_SHARE
+from sprouts_scan.referee.search import ERASED
+from sprouts_scan.rules.embedding import embed
 from sprouts_scan.rules.sketch import Sketch
 from sprouts_scan.rules.violations import Violation, judge_position
+from sprouts_scan.vision.dots import DotCandidate
 from sprouts_scan.vision.fine_pass import View
 from sprouts_scan.vision.illumination import sample
 from sprouts_scan.vision.quality import Conditions, contrast_of
@@ -30,6 +35,10 @@ SURE_DOT = 0.95
 # So many dot widths of line, with this share of the dots' darkness, do not lie among the dots of a fresh sheet.
 AMONG_WIDTHS = 2.0
 AS_DARK_SHARE = 0.75
+# A mark as dark as that, with this logit, stands alone if less than this share of the paper at these dot widths from it has ink.
+POSSIBLE_DOT_LOGIT = -3.5
+ALONE_SHARE = 0.03
+ALONE_WIDTHS = np.array([2.5, 3.0, 3.5, 4.0, 5.0])
 
 _NO_COUNT = (
     "The dots and lines do not add up to a legal game, so one may be missing, extra or too faint. "
@@ -75,6 +84,27 @@ def is_no_game(outcome: Outcome, graph: StrokeGraph, view: View) -> bool:
     return sum(bold) > AMONG_WIDTHS * graph.dot_width_px
 
 
+def _passed_over(sketch: Sketch, graph: StrokeGraph, view: View) -> DotCandidate | None:
+    """A bold mark that stands alone near a game under way. No count would show that it is a dot left out."""
+    if embed(sketch.places, sketch.edges()).is_over:
+        return None
+    ink, width = np.vstack([sketch.places, *(stroke.path for stroke in sketch.strokes)]), graph.dot_width_px
+    conditions, size_px = Conditions(view, ink), np.ptp(ink, axis=0).max()
+    least = AS_DARK_SHARE * conditions.darkest_round(sketch.places, max(sketch.radii))
+    around = width * ALONE_WIDTHS[:, None, None] * [heading(step / 16) for step in range(100)]
+    for dot in graph.dots:
+        if (
+            POSSIBLE_DOT_LOGIT < dot.logit < 0
+            and max(dot.crossed_out, dot.scribbled) < ERASED
+            and ALONE_WIDTHS[-1] * width < distances(ink, dot.place).min() < BARE_REACH_SHARE * size_px
+            and dot.radius > min(sketch.radii) / ODD_SIZE_RATIO
+            and conditions.darkest_round(dot.place[None], dot.radius) > least
+            and (sample(view.darkness, dot.place + around) > least / 2).mean() < ALONE_SHARE
+        ):
+            return dot
+    return None
+
+
 def checked_alone(outcome: Outcome, graph: StrokeGraph, view: View) -> Outcome:
     """The outcome, with a doubt where something that the network missed altogether would explain it as well."""
     sketch, violations = outcome.sketch, {foul.violation for foul in outcome.fouls}
@@ -90,6 +120,8 @@ def checked_alone(outcome: Outcome, graph: StrokeGraph, view: View) -> Outcome:
         shapely.MultiPoint(np.vstack([part[::4] for part in ink[1:]] + ink[:1])).convex_hull,
         Nearness(ink, graph.dot_width_px),
     )
+    if outcome.legal and (dot := _passed_over(sketch, graph, view)):
+        return replace(outcome, doubts=[Doubt(Reason.UNCLEAR_DOT, as_place(dot.place), Question.DOT)])
     floating = [
         edge
         for edge in graph.edges

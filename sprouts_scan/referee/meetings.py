@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 
+import cv2
 import numpy as np
 import shapely
 from numpy.typing import NDArray
@@ -68,7 +69,7 @@ def approaches(sketch: Sketch, maps: InkMaps, graph: StrokeGraph, first_new: int
     kept = (second >= first_new) & ((first != second) | (np.diff(pairs)[:, 0] > OWN_SPAN_POINTS))
     pairs = pairs[kept & ~in_dot[pairs].any(1)]
     found = [
-        _approach(sketch, maps, graph.dot_width_px, points, run, tuple(owner[run[0]].tolist()))
+        _approach(sketch, maps, graph, points, run, tuple(owner[run[0]].tolist()))
         for run in _runs(pairs, owner)
     ]
     logits = classify("meeting", np.array([each.features for each in found])).tolist() if found else []
@@ -111,10 +112,10 @@ def _runs(pairs: NDArray, owner: NDArray) -> Iterator[NDArray]:
 
 
 def _approach(
-    sketch: Sketch, maps: InkMaps, width_px: float, points: Points, run: NDArray, strokes: tuple[int, ...]
+    sketch: Sketch, maps: InkMaps, graph: StrokeGraph, points: Points, run: NDArray, strokes: tuple[int, ...]
 ) -> Approach:
     here, there = points[run[:, 1]], points[run[:, 0]]
-    gaps = np.hypot(*(here - there).T)
+    gaps, width_px = np.hypot(*(here - there).T), graph.dot_width_px
     joined = here[gaps < max(JOINED_PX, gaps.min() + 0.3)]
     first, second = (sketch.strokes[index] for index in strokes)
     shared = set(first.dots) & set(second.dots) if first is not second or first.start == first.end else set()
@@ -151,6 +152,7 @@ def _approach(
             min(beyond.min(), PLAIN_WIDTHS),
             swapped,
             np.log(width_px),
+            _ink_between(here[gaps < gaps.min() + 1], there[gaps < gaps.min() + 1], graph.darkness),
         ]
     )
     runs_along = np.ptp(joined, axis=0).max() > ALONG_WIDTHS * width_px
@@ -170,6 +172,13 @@ def _approach(
     return Approach(
         Contact(kind, as_place(place), tuple(sorted(set(strokes)))), features, 0.0, fork, bool(swapped)
     )
+
+
+def _ink_between(here: Points, there: Points, darkness: NDArray[np.float32]) -> float:
+    """The most that the palest place between two lines keeps of their own darkness. Paper shows where it is low."""
+    across = (here + np.linspace(0, 1, 7)[:, None, None] * (there - here)).astype(np.float32)
+    ink = cv2.remap(darkness, across, None, cv2.INTER_LINEAR).clip(0.01)
+    return float((ink.min(0) / np.minimum(ink[:2].max(0), ink[-2:].max(0))).max())
 
 
 def _swaps_sides(path: Points, other: Points) -> bool:

@@ -11,7 +11,7 @@ from sprouts_scan.referee.background import marks_beside
 from sprouts_scan.referee.decision import Case, Outcome, decide
 from sprouts_scan.referee.drawings import drawing_of
 from sprouts_scan.referee.findings import Doubt, Reason, doubt_finding, foul_finding
-from sprouts_scan.referee.games import Group, lay_out
+from sprouts_scan.referee.games import Group, split_into_games
 from sprouts_scan.referee.gates import gated, why_nothing
 from sprouts_scan.referee.lone_position import assess_alone, checked_alone, is_no_game
 from sprouts_scan.referee.options import check_starting_dots, crop_within
@@ -67,10 +67,10 @@ def _scan_once(
     with timed("search and rules"):
         sketch = None if view.tracks is None else survey(graph, view.maps)
         pieces = [Group(sketch, *piece) for piece in sketch.pieces()] if sketch else []
-        layout = lay_out(inside_crop(view, pieces, crop) if crop else pieces, starting_dots)
+        split = split_into_games(inside_crop(view, pieces, crop) if crop else pieces, starting_dots)
         outcomes = []
-        for game in layout.games:
-            own = scope_of(game, graph, layout, pieces)
+        for game in split.games:
+            own = scope_of(game, graph, split, pieces)
             prior = Prior(starting_dots=starting_dots)
             outcome = decide(
                 Case(own, view.maps, prior, lambda read: assess_alone(read, starting_dots, printed), in_view)
@@ -82,8 +82,8 @@ def _scan_once(
     if not outcomes:
         return Scan("", (), (doubt_finding(why_nothing(view, Reason.NO_GAME), view.to_photo),), misere=misere)
     games = tuple(_scanned(outcome, view, graph, misere, answers) for outcome in _sharing_blur(outcomes))
-    doubts = (doubt_finding(Doubt(Reason.CROWDED, message=_GUESSED), view.to_photo),) * layout.guessed
-    return Scan("", games, doubts, layout.guessed, misere)
+    doubts = (doubt_finding(Doubt(Reason.CROWDED, message=_GUESSED), view.to_photo),) * split.guessed
+    return Scan("", games, doubts, split.guessed, misere)
 
 
 def _sharing_blur(outcomes: list[Outcome]) -> list[Outcome]:

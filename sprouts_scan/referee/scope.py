@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from sprouts_scan.polyline import project
 from sprouts_scan.referee.answers import CERTAIN
-from sprouts_scan.referee.games import NEAR_SHARE, Group, Layout
+from sprouts_scan.referee.games import NEAR_SHARE, Group, Split
 from sprouts_scan.referee.pruning import HOPELESS_LOGIT, worth_weighing
 from sprouts_scan.vision.dots import DotCandidate, dot_width_px
 from sprouts_scan.vision.fine_pass import View
@@ -54,18 +54,18 @@ def inside_crop(view: View, pieces: list[Group], crop: Box) -> list[Group]:
     ]
 
 
-def scope_of(game: Group, graph: StrokeGraph, layout: Layout, pieces: list[Group]) -> StrokeGraph:
+def scope_of(game: Group, graph: StrokeGraph, split: Split, pieces: list[Group]) -> StrokeGraph:
     """The candidates that are near this game and belong to nothing else."""
-    in_games = {dot for each in layout.games for dot in each.dots}
-    owners = [*layout.games, *(piece for piece in pieces if piece.dots and piece.dots[0] not in in_games)]
+    in_games = {dot for each in split.games for dot in each.dots}
+    owners = [*split.games, *(piece for piece in pieces if piece.dots and piece.dots[0] not in in_games)]
     owner_of_point = np.repeat(np.arange(len(owners)), [len(owner.points) for owner in owners])
     places = np.array([dot.place for dot in graph.dots])
     gaps, nearest = KDTree(np.vstack([owner.points for owner in owners])).query(places)
     mine, inside = owner_of_point[nearest] == owners.index(game), shapely.contains_xy(game.hull, places)
     near = mine & (gaps < REACH_WIDTHS * graph.dot_width_px) | inside & (
-        mine | (owner_of_point[nearest] >= len(layout.games))
+        mine | (owner_of_point[nearest] >= len(split.games))
     )
-    if len(layout.games) == 1 and not game.is_over:
+    if len(split.games) == 1 and not game.is_over:
         # Bare dots may lie anywhere on the sheet, so an unfinished game has to weigh every doubtful one.
         near |= (gaps > graph.dot_width_px) & (gaps < BARE_REACH_SHARE * game.size)
     edges = worth_weighing(graph, np.flatnonzero(mine & (gaps < 1)).tolist())

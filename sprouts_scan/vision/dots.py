@@ -13,7 +13,7 @@ from sprouts_scan.vision.classifiers import classify
 from sprouts_scan.vision.dot_patches import patch_at, patch_logits
 from sprouts_scan.vision.illumination import SHRINK, Image, sample
 from sprouts_scan.vision.network import InkMaps, logit
-from sprouts_scan.vision.surroundings import is_game, surroundings
+from sprouts_scan.vision.surroundings import SURE_ON_INK_LOGIT, is_game, sure_dots_in, surroundings
 
 # Weaker peaks of the centre map are too many and too unlikely to weigh.
 MIN_PEAK = 0.03
@@ -26,6 +26,8 @@ MIN_DOT_WIDTH_PX = 12.0
 MAX_CANDIDATES = 300
 # This bounds the time that the patch network takes.
 MAX_PATCHES = 64
+# Dots are crossed out several times as often in training as in play. This is the difference as a logit.
+CROSSED_OUT_PRIOR = -1.5
 # Candidates with this logit show what the game's dots look like.
 SURE_LOGIT = 2.0
 # Where few are, those within this of the best one do.
@@ -34,9 +36,8 @@ USUAL_LOGIT_SPREAD = 3.0
 # smudge only raises a doubt, so the classifier may lower the logit of such a mark by no more than this.
 MAX_DEMOTION_IN_A_GAME = 1.5
 # Two dots of one game usually differ by less than this in the logarithms of radius, mean ink and darkest ink, and
-# in twice their fill. A mark gains or loses up to this logit by being closer than that to another, or further.
+# in twice their fill.
 USUAL_DIFFERENCES = np.array([0.2, 0.7, 0.6, 0.45])
-TWIN_LOGIT = 3.0
 # Players set their dots further apart than the simulator does. So a mark off the game's lines is likely to be a letter
 # if it lies within this many dot widths of a dot on them, or of one that leads it by this logit. It loses so much.
 LABEL_WIDTHS = 3.0
@@ -48,7 +49,7 @@ POINT_WIDTHS = 0.22
 FAR_WIDTHS = 10.0
 
 # Columns of a mark's features.
-_IN_A_GAME, _BARE, _LOOKS = 1, 2, slice(3, 7)
+_IN_A_GAME, _BARE, _LOOKS, _JOINED = 1, 2, slice(3, 7), 7
 _CIRCLE = np.array([heading(step * math.pi / 24) for step in range(48)])
 _RAY_STEPS = np.arange(MAX_RADIUS_PX * 2) / 2
 
@@ -113,7 +114,7 @@ def looked_at(dots: list[DotCandidate], picture: Image) -> list[DotCandidate]:
         replace(
             dot,
             logit=(dot.logit + is_dot) / 2,
-            crossed_out=float(expit((logit(dot.crossed_out) + crossed_out) / 2)),
+            crossed_out=float(expit((logit(dot.crossed_out) + crossed_out) / 2 + CROSSED_OUT_PRIOR)),
             dissent=is_dot - dot.logit,
         )
         for dot, (is_dot, crossed_out) in zip(dots, patch_logits(patches).tolist(), strict=False)
@@ -142,21 +143,20 @@ def rate_dots(
     logits = classify("dot", dot_features(dots, own))
     in_a_game = own[:, _IN_A_GAME] > 0
     logits = np.where(in_a_game, np.maximum(logits, own[:, 0] - MAX_DEMOTION_IN_A_GAME), logits)
-    logits -= LABEL_LOGIT * _belongs_to_a_neighbour(dots, logits, in_a_game)
+    logits -= LABEL_LOGIT * _belongs_to_a_neighbour(dots, logits, own)
     rated = (replace(dot, logit=value) for dot, value in zip(dots, logits.tolist(), strict=True))
     return sorted(rated, key=lambda dot: -dot.logit)
 
 
-def _belongs_to_a_neighbour(
-    dots: list[DotCandidate], logits: NDArray, in_a_game: NDArray
-) -> NDArray[np.bool_]:
+def _belongs_to_a_neighbour(dots: list[DotCandidate], logits: NDArray, own: NDArray) -> NDArray[np.bool_]:
     """Which marks are likely to be a dot's letter, or the small point in which its lines meet short of it."""
     places, width = as_complex(np.array([dot.place for dot in dots])), dot_width_px(dots)
     beside = np.abs(places[:, None] - places) < LABEL_WIDTHS * width
     np.fill_diagonal(beside, False)
+    in_a_game, joined = (own[:, [_IN_A_GAME, _JOINED]] > 0).T
     leads = (logits > np.maximum(logits + LABEL_LEAD, 0)[:, None]) | (in_a_game & (logits > SURE_LOGIT))
     small = np.array([dot.radius for dot in dots]) < POINT_WIDTHS * width
-    return (~in_a_game | small) & (beside & leads).any(1)
+    return (~(in_a_game | joined) | small) & (beside & leads).any(1)
 
 
 def _rings(values: NDArray, places: NDArray, radii_px: NDArray) -> NDArray:
@@ -184,6 +184,7 @@ def mark_features(
             ~bare & is_game(drawing),
             bare,
             looks,
+            ~bare & (sure_dots_in(drawing) > (logits > SURE_ON_INK_LOGIT)),
             logit(sample(maps.centre, places)),
             np.sqrt(lines),
             bare * logits,
@@ -222,17 +223,17 @@ def dot_features(dots: list[DotCandidate], own: NDArray) -> NDArray:
     )
     others = np.hstack([_against_sure_dots(looks, logits), _against_neighbour(places, looks, logits, width)])
     return np.column_stack(
-        [logits + bare[:, 0] * _twin_logit(looks, logits), own[:, 0], bare, others, bare * others]
+        [logits, bare[:, 0] * _likeness(looks, logits), own[:, 0], bare, others, bare * others]
     )
 
 
-def _twin_logit(looks: NDArray, logits: NDArray) -> NDArray:
-    """A first guess at what a bare mark gains or loses by how near its looks come to those of a likely dot."""
+def _likeness(looks: NDArray, logits: NDArray) -> NDArray:
+    """How near each mark's looks come to those of a likely dot: 0 for the usual difference, and more for less."""
     unlike = (np.abs(looks[:, None] - looks) / USUAL_DIFFERENCES).mean(2) + np.diag(
         np.full(len(looks), np.inf)
     )
     nearest = np.where(logits > 0, unlike, np.inf).min(1)
-    return np.where(np.isfinite(nearest), TWIN_LOGIT * (1 - nearest).clip(-1, 0.7), 0)
+    return np.where(np.isfinite(nearest), (1 - nearest).clip(-1, 0.7), 0)
 
 
 def _against_sure_dots(looks: NDArray, logits: NDArray) -> NDArray:

@@ -10,7 +10,7 @@ from scipy.special import expit
 from sprouts_scan.polyline import Points, as_complex, middle_value, normals
 from sprouts_scan.vision.chains import chains_of
 from sprouts_scan.vision.classifiers import classify
-from sprouts_scan.vision.dots import DotCandidate, dot_width_px
+from sprouts_scan.vision.dots import DotCandidate
 from sprouts_scan.vision.fine_pass import View
 from sprouts_scan.vision.illumination import PAPER_LEVEL, sample
 from sprouts_scan.vision.network import logit
@@ -29,6 +29,9 @@ DOUBLING_DEG = 60.0
 ORDINARY_GAP_WIDTHS = 2.0
 LOGIT_PER_BLANK_WIDTH = 4.0
 LONG_LINE_WIDTHS = 3.5
+# A bridge that keeps above this in the line or dot map crosses no paper, as inside a long dot. It has at least this logit.
+INKED = 0.4
+INKED_LOGIT = -1.0
 # The scenes that the classifier is fitted on have no loose ends. So a long chain has at least this logit if this share of it
 # is firm, it leaves a dot that is as sure, and it bends by this share of its length, as ruling does not.
 PLAIN_LOGIT = 7.5
@@ -47,7 +50,7 @@ _AHEAD_PX = np.exp(1j * np.radians(np.arange(-4, 5)))[:, None] * np.arange(12, 1
 def stroke_graph(view: View, dots: list[DotCandidate] | None = None) -> StrokeGraph:
     """The rated graph, cut at these dots or else at the view's own candidates."""
     dots = view.dots if dots is None else dots
-    graph = build_graph(dots, view.tracks or [], dot_width_px(dots))
+    graph = build_graph(dots, view.tracks or [], view.darkness)
     if not graph.edges:
         return graph
     features = edge_features(graph, view)
@@ -81,6 +84,8 @@ def _within_reason(bridge: Edge, fitted: float, guess: float, graph: StrokeGraph
     aimed = graph.dots[goal].logit > 0 if goal < len(graph.dots) else bridge.kind is Kind.TIP_TO_TIP
     if aimed and bridge.support_px > LONG_LINE_WIDTHS * width:
         fitted = max(fitted, guess)
+    if np.maximum(sample(view.maps.line, bridge.path), sample(view.maps.disc, bridge.path)).min() > INKED:
+        fitted = max(fitted, INKED_LOGIT)
     too_far = bridge.length / width - ORDINARY_GAP_WIDTHS
     blank = too_far > 0 and contrast_of(bridge.path, view) < BLANK_CONTRAST
     return min(fitted, -LOGIT_PER_BLANK_WIDTH * too_far) if blank else fitted

@@ -17,12 +17,15 @@ from sprouts_scan.vision.straight_lines import COLUMN_STEP_PX, StraightLines, st
 # A line that comes this near the picture's edge runs out of it. A game keeps further in.
 EDGE_PX = 28
 # Ruling has at least so many lines within this difference of slope. Hands do not draw as many side by side.
-MIN_FAMILY = 6
+MIN_FAMILY = 5
 PARALLEL_SLOPE = 0.12
+# A line's neighbours lie within so many times the distance of the nearest, plus this.
+NEIGHBOUR_RATIO = 2.5
+NEIGHBOUR_PX = 40
 # Two of its lines end together if their ends are this near, plus so many times the distance between the lines.
 TOGETHER_PX = 16
 TOGETHER_RATIO = 1.8
-# One that fades out at one end still belongs to them if it has this share of a neighbour's length.
+# Each has this share of the others' length. One end of it may then fade out early.
 FADED_SHARE = 0.55
 # A line's ink lies within this of its middle.
 HALF_WIDTH_PX = 6
@@ -74,14 +77,17 @@ def _are_printed(lines: StraightLines, shape: tuple[int, ...]) -> NDArray[np.boo
     dx, dy = np.moveaxis(ends[:, None] - ends, -1, 0)
     slope = slopes[:, None, None]
     along, apart = np.abs(dx + slope * dy), np.abs(dy - slope * dx)
-    nearest = np.where(parallel[..., None], apart, np.inf).min(1, keepdims=True, initial=np.inf)
-    neighbours = parallel[..., None] & (apart < 2.5 * nearest)
-    together = (neighbours & (along < TOGETHER_PX + TOGETHER_RATIO * apart)).any(1)
-    in_family = parallel.sum(1) >= MIN_FAMILY - 1
-    open_ends = at_edge | (together & in_family[:, None])
     lengths = ends[:, 1, 0] - ends[:, 0, 0]
-    long = (neighbours.any(2) & (lengths[:, None] > FADED_SHARE * lengths) & open_ends.all(1)).any(1)
-    return open_ends.all(1) | (open_ends.any(1) & in_family & long)
+    alike = parallel & (
+        np.minimum(lengths[:, None], lengths) > FADED_SHARE * np.maximum(lengths[:, None], lengths)
+    )
+    nearest = np.where(alike[..., None], apart, np.inf).min(1, keepdims=True, initial=np.inf)
+    neighbours = alike[..., None] & (apart < NEIGHBOUR_RATIO * nearest + NEIGHBOUR_PX)
+    together = (neighbours & (along < TOGETHER_PX + TOGETHER_RATIO * apart)).any(1)
+    in_family = alike.sum(1) >= MIN_FAMILY - 1
+    open_ends = at_edge | (together & in_family[:, None])
+    beside_printed = (neighbours.any(2) & open_ends.all(1)).any(1)
+    return open_ends.all(1) | (open_ends.any(1) & in_family & beside_printed)
 
 
 def _erased(picture: Image, heights: NDArray, seen: NDArray[np.bool_]) -> Image:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from sprouts_scan.polyline import Points, Vector, angle_between_deg, distances, length, resample, unit
-from sprouts_scan.vision.dots import DotCandidate
+from sprouts_scan.vision.dots import DotCandidate, dot_width_px
 from sprouts_scan.vision.skeleton import Track
 
 # A dot owns the skeleton within its radius and this.
@@ -68,11 +68,12 @@ class Edge:
 
 @dataclass(frozen=True, eq=False)
 class StrokeGraph:
-    """Node i is `dots[i]`. Higher numbers are tips and junctions."""
+    """Node i is `dots[i]`. Higher numbers are tips and junctions. `darkness` is that of the view."""
 
     dots: list[DotCandidate]
     edges: list[Edge]
     dot_width_px: float
+    darkness: NDArray[np.float32]
 
     def part(self, dots: list[int], edges: list[int]) -> "StrokeGraph":
         """Only these dots and edges, in this order. The other dots become junctions."""
@@ -83,18 +84,18 @@ class StrokeGraph:
             return replace(edge, nodes=(first, second))
 
         kept = [renumbered(self.edges[index]) for index in edges]
-        return StrokeGraph([self.dots[dot] for dot in dots], kept, self.dot_width_px)
+        return replace(self, dots=[self.dots[dot] for dot in dots], edges=kept)
 
 
-def build_graph(dots: list[DotCandidate], tracks: list[Track], dot_width_px: float) -> StrokeGraph:
+def build_graph(dots: list[DotCandidate], tracks: list[Track], darkness: NDArray[np.float32]) -> StrokeGraph:
     """The edges are not rated yet."""
-    new_nodes = count(len(dots))
+    new_nodes, width_px = count(len(dots)), dot_width_px(dots)
     edges = list(_cut_at_dots(dots, tracks, new_nodes))
     if not edges:
-        return StrokeGraph(dots, [], dot_width_px)
-    bridging = _Bridging(dots, edges, dot_width_px, new_nodes)
+        return StrokeGraph(dots, [], width_px, darkness)
+    bridging = _Bridging(dots, edges, width_px, new_nodes)
     bridges = [*bridging.from_tips(), *bridging.from_passing_lines(), *bridging.from_doubtful_dots()]
-    return StrokeGraph(dots, [*bridging.split_edges(), *bridges], dot_width_px)
+    return StrokeGraph(dots, [*bridging.split_edges(), *bridges], width_px, darkness)
 
 
 def _cut_at_dots(dots: list[DotCandidate], tracks: list[Track], new_nodes: Iterator[int]) -> Iterator[Edge]:

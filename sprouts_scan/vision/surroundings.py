@@ -14,16 +14,21 @@ CONNECTED = 0.4
 # Writing is averaged over windows of these sides, in dot widths.
 WRITING_WIDTHS = (4, 14)
 # Candidates with this logit are sure, and those below the second are the kind that writing and clutter give rise to.
-SURE_LOGIT = 3.0
+SURE_ON_INK_LOGIT = 3.0
 WEAK_LOGIT = 0.5
 # Ink is a game's if it holds this many sure dots, and at least one likely dot in so many dot widths of its length.
 GAME_DOTS = 3
 GAME_WIDTHS_PER_DOT = 40
 
 
+def sure_dots_in(features: NDArray) -> NDArray:
+    """For rows of `surroundings`."""
+    return np.rint(np.expm1(features[:, 2]))
+
+
 def is_game(features: NDArray) -> NDArray[np.bool_]:
     """For rows of `surroundings`."""
-    return (features[:, 2] > np.log(GAME_DOTS + 0.5)) & (features[:, 1] > -np.log(GAME_WIDTHS_PER_DOT))
+    return (sure_dots_in(features) >= GAME_DOTS) & (features[:, 1] > -np.log(GAME_WIDTHS_PER_DOT))
 
 
 def surroundings(points: Points, dots: Points, logits: NDArray, maps: InkMaps, width_px: float) -> NDArray:
@@ -52,7 +57,7 @@ def surroundings(points: Points, dots: Points, logits: NDArray, maps: InkMaps, w
         [
             np.log(lengths),
             np.log((likely + 0.1) / (lengths + 1)),
-            np.log1p(over_dots(logits > SURE_LOGIT)),
+            np.log1p(over_dots(logits > SURE_ON_INK_LOGIT)),
             np.log1p(over_dots(logits < WEAK_LOGIT)),
             over_dots(expit(logits) ** 4) / (likely + 0.1),
             np.log1p(over_ink(marks.crossing + marks.overlap) / (likely + 1)),

@@ -7,22 +7,35 @@ import numpy as np
 import pytest
 
 from sprouts_scan import Referee, kit_pdf, scan
-from sprouts_scan.simulator import writing
+from sprouts_scan.simulator import clutter, writing
 from sprouts_scan.simulator.marks import Ink, Mark
 from sprouts_scan.simulator.page import Page
 from sprouts_scan.vision.kit_layout import Layout
 from tests.kit import sheets as kit
 from tests.referee.test_referee import TWO_MOVES
 from tests.referee.test_scanning import FINISHED, READ, only_game
-from tests.sheets import MIDDLE, ONE_MOVE, PENCIL, START, B, C, View, as_photo, codes, dots, line
+from tests.sheets import MIDDLE, ONE_MOVE, PENCIL, START, A, B, C, View, as_photo, codes, dots, line
 
 
 def all_doubts(found):
     return codes(found.doubts) + [code for game in found.games for code in codes(game.doubts)]
 
 
-def test_bold_dotted_paper_adds_no_dots():
-    assert only_game(View(1).photo(FINISHED, Page("dotted", ruling_strength=0.7, seed=4))) == READ
+@pytest.mark.parametrize("ruling", ["dotted", "lined", "squared"])
+def test_bold_print_adds_nothing(ruling):
+    assert only_game(View(1).photo(FINISHED, Page(ruling, ruling_strength=0.9, seed=4))) == READ
+
+
+def test_starting_dots_with_stubs_of_line_are_not_crossed_out():
+    marked = replace(START, dots=[(MIDDLE + place, 1.5) for place in (A, B, C)])
+    for seed in range(3):
+        ruling = Referee().judge(View(seed).photo(START + clutter.stubs(np.random.default_rng(seed), marked)))
+        assert (ruling.verdict, len(ruling.drawing.dots)) == ("start", 3)
+
+
+def test_a_bold_mark_that_stands_alone_is_never_passed_over_in_silence():
+    ruling = Referee().judge(View(1).photo(dots(A, B) + line((2, 30), (6, 30.5), (2.5, 31))))
+    assert ruling.verdict == "unresolved" or len(ruling.drawing.dots) == 3
 
 
 @pytest.mark.parametrize("period_px", [18, 60])
@@ -45,13 +58,13 @@ def test_the_edge_of_a_shadow_is_no_glare():
     assert only_game(as_photo(pixels)) == READ
 
 
-def test_a_photo_that_is_half_out_of_focus_is_read_or_declined():
+def test_a_photo_that_is_half_out_of_focus_is_read_or_called_blurred():
     pixels = View().pixels(FINISHED)
     soft = np.clip((np.arange(720) - 300) / 120, 0, 1)[:, None]
     found = scan(
         as_photo((pixels * (1 - soft) + cv2.GaussianBlur(pixels, (0, 0), 4.5) * soft).astype(np.uint8))
     )
-    assert all_doubts(found) or found.games[0].result.winner == "second"
+    assert set(all_doubts(found)) == {"blurred"} or found.games[0].result.winner == "second"
 
 
 def test_the_buttons_round_a_screenshot_are_no_dots():

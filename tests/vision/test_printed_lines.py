@@ -3,9 +3,10 @@ import numpy as np
 import pytest
 
 from sprouts_scan.simulator.page import Page
+from sprouts_scan.vision.dotted_paper import without_printed_dots
 from sprouts_scan.vision.illumination import PAPER_LEVEL, darkness_of, normalise, sample
 from sprouts_scan.vision.printed_lines import unruled
-from tests.sheets import ONE_MOVE, View, dots, line
+from tests.sheets import ONE_MOVE, START, A, B, C, View, dots, line
 
 
 def darkness_along(picture, view, ink):
@@ -45,3 +46,18 @@ def test_a_lone_margin_rule_is_taken_off():
 def test_any_size_of_picture_will_do(shape):
     picture = np.random.default_rng(1).integers(256, size=(*shape, 3), dtype=np.uint8)
     assert unruled(picture).picture.shape == picture.shape
+
+
+def test_printed_dots_are_taken_off_and_the_players_dots_stay():
+    view = View(1, tilt_deg=25)
+    dotted = normalise(view.pixels(START, Page("dotted", ruling_strength=0.7, seed=4)))
+    darkness = darkness_of(without_printed_dots(dotted))
+    assert (darkness > 0.15).sum() < 0.2 * (darkness_of(dotted) > 0.15).sum()
+    assert sample(darkness, np.array([view.at(place) for place in (A, B, C)])).min() > 0.5
+
+
+def test_starting_dots_in_rows_are_no_lattice():
+    picture = normalise(
+        View().pixels(dots(*[(x, y) for x in range(-50, 51, 20) for y in range(-40, 41, 20)]))
+    )
+    assert np.array_equal(without_printed_dots(picture), picture)

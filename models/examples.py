@@ -72,7 +72,15 @@ def meeting_examples(view: View, scene: Scene) -> Examples:
             [scene.unsure],
         )
     )
-    for each in approaches(sketch, view.maps, graph) if sketch else ():
+    if sketch is None:
+        return
+    lines = Nearness([resample(project(view.from_photo, line), 1.0) for line in scene.lines], ON_LINE_PX)
+    for each in approaches(sketch, view.maps, graph):
+        # Whether these are lines at all is weighed elsewhere. The question here is whether they meet, if they are.
+        paths = [sketch.strokes[index].path for index in each.contact.strokes]
+        around = [p[distances(p, each.contact.place) < CLEAR_WIDTHS * graph.dot_width_px] for p in paths]
+        if not all(len(path) and lines.share_of(path) > ON_LINE_SHARES[0] for path in around):
+            continue
         foul, *others = (
             distances(places, each.contact.place).min(initial=np.inf) / graph.dot_width_px
             for places in (fouls, debatable, unsure)

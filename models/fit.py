@@ -37,7 +37,7 @@ VALIDATION_EVERY = 6
 HIDDEN = {"mark": 24, "dot": 12, "edge": 24, "meeting": 6}
 STEPS = 500
 # Weight decay draws a classifier towards the network's own opinion, which has seen far more.
-WEIGHT_DECAY = {"mark": 2e-3, "dot": 3e-3, "edge": 1e-3, "meeting": 5e-3}
+WEIGHT_DECAY = {"mark": 2e-3, "dot": 3e-3, "edge": 1e-3, "meeting": 2e-2}
 # Punched holes, specks and pages with no game are far commoner in the scenes than in play, so a true dot counts this often.
 TRUE_DOT_WEIGHT = 2.5
 

@@ -40,7 +40,7 @@ def drawing_of(
         )
     )
     lines = tuple(
-        Line(stroke.start, stroke.end, _stored(stroke.path, view), stroke.confidence, index in traced)
+        Line(stroke.start, stroke.end, stored_path(stroke.path, view), stroke.confidence, index in traced)
         for index, stroke in enumerate(sketch.strokes)
         if stroke.start is not None and stroke.end is not None
     )
@@ -51,13 +51,13 @@ def drawing_of(
         view.from_photo,
         view.sheet_corners,
         tuple(answers),
-        tuple(_stored(mark, view) for mark in strays),
-        tuple(_stored(mark, view) for mark in dismissed),
+        tuple(stored_path(mark, view) for mark in strays),
+        tuple(stored_path(mark, view) for mark in dismissed),
         tuple(round(contrast_of(mark, view), 3) for mark in strays),
     )
 
 
-def _stored(path: Points, view: View) -> Points:
+def stored_path(path: Points, view: View) -> Points:
     if len(path) > 2 * KEPT_AT_ENDS + 2:
         middle = cv2.approxPolyDP(
             path[KEPT_AT_ENDS:-KEPT_AT_ENDS].astype(np.float32), PATH_TOLERANCE_PX, False

@@ -15,6 +15,7 @@ from sprouts_scan.referee.decision import Outcome, decide
 from sprouts_scan.referee.drawings import drawing_of
 from sprouts_scan.referee.findings import Doubt, Reason, doubt_finding, foul_finding
 from sprouts_scan.referee.gates import gated, why_nothing
+from sprouts_scan.referee.ghosts import expecting_ghosts
 from sprouts_scan.referee.memory import Memory, landmarks
 from sprouts_scan.referee.search import FOUL_COST, ODD_MOVE_COUNT_COST, Search
 from sprouts_scan.referee.survey import survey
@@ -72,6 +73,7 @@ def recall(before: Drawing, view: View, answers: Sequence[Answer] = ()) -> Memor
 
 
 def follow(before: Drawing, view: View, answers: Sequence[Answer]) -> Ruling:
+    """An unresolved ruling still has the violations of its likeliest reading, for `second_look.settled`."""
     in_view = carried(answers, view.from_photo)
     memory = recall(before, view, in_view)
     if memory is None:
@@ -135,18 +137,16 @@ def _ruling(outcome: Outcome, memory: Memory, view: View, answers: Sequence[Answ
         dismissed=memory.dismissed,
         traced=traced,
     )
+    labels = [dot.label for dot in drawing.dots]
+    violations = tuple(foul_finding(foul, labels, view.to_photo, in_play=True) for foul in outcome.fouls)
     if outcome.doubts:
         doubts = tuple(doubt_finding(doubt, view.to_photo) for doubt in outcome.doubts[:3])
+        shown = drawing if doubts[0].code != Reason.DIFFERENT_SHEET else None
+        return Ruling("", Verdict.UNRESOLVED, shown, violations=violations, doubts=doubts)
+    if violations:
         return Ruling(
-            "",
-            Verdict.UNRESOLVED,
-            drawing if doubts[0].code != Reason.DIFFERENT_SHEET else None,
-            doubts=doubts,
+            "", Verdict.ILLEGAL, expecting_ghosts(drawing, sketch, before, view), violations=violations
         )
-    if outcome.fouls:
-        labels = [dot.label for dot in drawing.dots]
-        violations = tuple(foul_finding(foul, labels, view.to_photo, in_play=True) for foul in outcome.fouls)
-        return Ruling("", Verdict.ILLEGAL, drawing, violations=violations)
     moves = []
     for number, birth in enumerate(outcome.births, before.position.moves_played + 1):
         start, end = sorted((dots.index(birth.start), dots.index(birth.end)))

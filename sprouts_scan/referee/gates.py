@@ -21,10 +21,10 @@ from sprouts_scan.vision.quality import Conditions, contrast_of
 BLURRED_SHARE = 0.85
 SHARP_EDGE_PX = 4.2
 # The softer ink within this many dot widths of a doubt shows whether the photo is blurred there.
-LOCAL_WIDTHS = 8.0
+LOCAL_WIDTHS = 4.0
 SOFTEST_PERCENTILE = 75
 # It is also blurred if that ink is this many times as soft as the sharper ink of the game. Pens alone differ less.
-UNEVEN_FOCUS_RATIO = 1.7
+UNEVEN_FOCUS_RATIO = 1.5
 # Dots smaller than this, in the photo's own pixels, cannot be told from a thick place in a line.
 MIN_DOT_RADIUS_PX = 2.0
 # A line that takes less of the light than this may fade out altogether, so its end proves nothing.

@@ -30,10 +30,14 @@ PLAIN_WIDTHS = 3.0
 # up to this much for lines that are joined, and less this much for lines that are not.
 LOGIT_PER_WIDTH = 2.5
 JOINED_LOGIT = 3.5
+# Clean paper between the lines adds this.
+PAPER_LOGIT = -5.0
 # Lines that swap sides in the open cross, whatever the ink looks like there.
 SWAPPED_LOGIT = 6.0
 # They may do so within this many dot widths of a dot that they share.
 SWAPPING_WIDTHS = 1.4
+# Nearer than this to it, a line has no side yet.
+CLEAR_OF_DOT_WIDTHS = 0.5
 # Lines that are joined for this many dot widths, and do not swap sides, run along each other.
 ALONG_WIDTHS = 1.5
 # A candidate dot with this logit may be a curl, if the network gives a crossing there this probability.
@@ -69,7 +73,7 @@ def approaches(sketch: Sketch, maps: InkMaps, graph: StrokeGraph, first_new: int
     kept = (second >= first_new) & ((first != second) | (np.diff(pairs)[:, 0] > OWN_SPAN_POINTS))
     pairs = pairs[kept & ~in_dot[pairs].any(1)]
     found = [
-        _approach(sketch, maps, graph, points, run, tuple(owner[run[0]].tolist()))
+        _approach(sketch, maps, graph, points, run, tuple(owner[run[0]].tolist()), first_new)
         for run in _runs(pairs, owner)
     ]
     logits = classify("meeting", np.array([each.features for each in found])).tolist() if found else []
@@ -112,7 +116,13 @@ def _runs(pairs: NDArray, owner: NDArray) -> Iterator[NDArray]:
 
 
 def _approach(
-    sketch: Sketch, maps: InkMaps, graph: StrokeGraph, points: Points, run: NDArray, strokes: tuple[int, ...]
+    sketch: Sketch,
+    maps: InkMaps,
+    graph: StrokeGraph,
+    points: Points,
+    run: NDArray,
+    strokes: tuple[int, ...],
+    first_new: int,
 ) -> Approach:
     here, there = points[run[:, 1]], points[run[:, 0]]
     gaps, width_px = np.hypot(*(here - there).T), graph.dot_width_px
@@ -127,7 +137,9 @@ def _approach(
     )
     reach = float(beyond[gaps < max(JOINED_PX, gaps.min() + 0.3)].max())
     other = points[max(0, run[:, 0].min()) : run[:, 0].max() + 1]
-    swapped = beyond.min() > 0.5 and _swaps_sides(points[run[:, 1].min() : run[:, 1].max() + 1], other)
+    swapped = beyond.min() > CLEAR_OF_DOT_WIDTHS and _swaps_sides(
+        points[run[:, 1].min() : run[:, 1].max() + 1], other
+    )
     marks = maps.marks_at(here)
     crossing, overlap = float(marks.crossing.max()), float(marks.overlap.max())
     geometry = min(
@@ -142,9 +154,10 @@ def _approach(
         overlap = max(overlap, 0.7)
     if swapped:
         geometry = SWAPPED_LOGIT * min(1.0, reach - SWAPPING_WIDTHS)
+    between = _ink_between(here[gaps < gaps.min() + 1], there[gaps < gaps.min() + 1], graph.darkness)
     features = np.array(
         [
-            logit(max(crossing, overlap)) + max(geometry, -SWAPPED_LOGIT),
+            logit(max(crossing, overlap)) + max(geometry, -SWAPPED_LOGIT) + PAPER_LOGIT * (1 - between),
             *logit([crossing, overlap]),
             gaps.min(),
             np.log1p(np.ptp(joined, axis=0).max() / width_px),
@@ -152,11 +165,14 @@ def _approach(
             min(beyond.min(), PLAIN_WIDTHS),
             swapped,
             np.log(width_px),
-            _ink_between(here[gaps < gaps.min() + 1], there[gaps < gaps.min() + 1], graph.darkness),
+            between,
         ]
     )
     runs_along = np.ptp(joined, axis=0).max() > ALONG_WIDTHS * width_px
-    kind = Meeting.CROSSING if swapped or (crossing > overlap and not runs_along) else Meeting.TOUCH
+    # The course of an old line is known, so the sides on which a new one comes and goes tell all.
+    sides_known = strokes[0] < first_new and beyond.min() > CLEAR_OF_DOT_WIDTHS and gaps.min() < JOINED_PX
+    crosses = swapped or (crossing > overlap and not runs_along and not sides_known)
+    kind = Meeting.CROSSING if crosses else Meeting.TOUCH
     place = (
         here[np.maximum(marks.crossing, marks.overlap).argmax()]
         if max(crossing, overlap) > 0.3

@@ -25,6 +25,7 @@ from sprouts_scan.game.ruling import (
 from sprouts_scan.polyline import Box, Place
 from sprouts_scan.referee.findings import Reason
 from sprouts_scan.referee.following import follow
+from sprouts_scan.referee.ghosts import last_seen
 from sprouts_scan.referee.options import check_answers, check_starting_dots, crop_within
 from sprouts_scan.referee.overruling import TracedMove, declared_moves, declared_start
 from sprouts_scan.referee.recount import with_recount
@@ -106,8 +107,8 @@ class Referee(Reported, Displayed):
         check_answers(answers)
         with timed("decode"):
             opened = as_photo(photo)
-        if before := self.drawing:
-            view = view_of(opened)
+        if self.drawing:
+            before, view = last_seen(self.drawing, self.rulings), view_of(opened)
             ruling = settled(follow(before, view, answers), lambda: [follow(before, view.closer(), answers)])
             if not (self.starting_dots or self.crop or answers or view.kit):
                 ruling = with_recount(ruling, before, view)

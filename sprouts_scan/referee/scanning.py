@@ -100,13 +100,13 @@ def _scanned(
         strokes = [index for birth in outcome.births for index in birth.edges]
         sketch = sketch.part(birth_order(len(sketch.places), outcome.births), strokes)
     drawing = drawing_of(sketch, view, strays=marks_beside(graph, sketch), answers=answers)
+    labels = [dot.label for dot in drawing.dots]
+    violations = tuple(foul_finding(foul, labels, view.to_photo, in_play=False) for foul in outcome.fouls)
     if outcome.doubts:
         doubts = tuple(doubt_finding(doubt, view.to_photo) for doubt in outcome.doubts[:3])
         return ScannedGame(
-            Verdict.UNRESOLVED, drawing, Result(State.UNRESOLVED), doubts=doubts, misere=misere
+            Verdict.UNRESOLVED, drawing, Result(State.UNRESOLVED), violations, doubts, misere=misere
         )
-    if outcome.fouls:
-        labels = [dot.label for dot in drawing.dots]
-        violations = tuple(foul_finding(foul, labels, view.to_photo, in_play=False) for foul in outcome.fouls)
+    if violations:
         return ScannedGame(Verdict.ILLEGAL, drawing, Result(State.IN_PROGRESS), violations, misere=misere)
     return ScannedGame(Verdict.LEGAL, drawing, Result.of(drawing, misere=misere), misere=misere)

@@ -1,9 +1,10 @@
 """A close call is read once more from the photo's own pixels, at a larger scale.
 
-The second ruling counts only if it rests on the drawing that the first look thought likeliest.
+The second ruling counts only if it rests on the drawing that the first look thought likeliest, and agrees on whether that is a foul.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from sprouts_scan.game.drawing import Drawing
@@ -17,17 +18,18 @@ _Ruled = TypeVar("_Ruled", Ruling, ScannedGame)
 
 
 def settled(first: _Ruled, look_again: Callable[[], Sequence[_Ruled]]) -> _Ruled:
-    """`look_again` gives the second look's rulings, one for each game."""
-    if first.drawing is None or not first.doubts or not all(doubt.question for doubt in first.doubts):
-        return first
-    for second in look_again():
-        if (
-            second.verdict is not Verdict.UNRESOLVED
-            and second.drawing
-            and _same(first.drawing, second.drawing)
-        ):
-            return second
-    return first
+    """`look_again` gives the second look's rulings, one for each game.
+
+    An unresolved `first` comes with the violations of its likeliest reading. They are no ruling, and are dropped here.
+    """
+    if first.drawing and first.doubts and all(doubt.question for doubt in first.doubts):
+        for second in look_again():
+            clear = second.verdict is not Verdict.UNRESOLVED and bool(second.violations) == bool(
+                first.violations
+            )
+            if clear and second.drawing and _same(first.drawing, second.drawing):
+                return second
+    return replace(first, violations=()) if first.doubts else first
 
 
 def _same(first: Drawing, second: Drawing) -> bool:

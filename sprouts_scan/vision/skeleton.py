@@ -49,7 +49,11 @@ def line_mask(line: NDArray[np.float32], darkness: NDArray[np.float32]) -> NDArr
         flanks = (np.maximum(strength[pixels + side], strength[pixels + 2 * side]) for side in (step, -step))
         lower = np.minimum(*flanks)
         dropped |= (strength[pixels] < lower - GULLY_DIP) & (lower > FIRM_LEVEL)
-    mask.ravel()[pixels[dropped]] = False
+    kept = mask.ravel()
+    kept[pixels[dropped]] = False
+    # A pinhole would thin to a tiny loop, and a line's end with a loop on it is no tip.
+    holes = pixels[dropped]
+    kept[holes] = kept[holes[:, None] + [1, -1, width, -width]].all(1)
     return mask
 
 

@@ -92,11 +92,20 @@ def _is_blurred(conditions: Conditions, ink: np.ndarray, radius_px: float, perce
     )
 
 
+def _is_softer(conditions: Conditions, part: np.ndarray, sketch: Sketch, least_px: float = 0.0) -> bool:
+    """Whether this part of the game is less in focus than its sharper lines."""
+    reach_px = float(np.median(sketch.radii)) + 2
+    sharp_px = conditions.edge_width_px(_ink_of(sketch), reach_px, 100 - SOFTEST_PERCENTILE)
+    soft_px = conditions.edge_width_px(part, reach_px, SOFTEST_PERCENTILE)
+    return bool(sketch.strokes) and soft_px > max(least_px, UNEVEN_FOCUS_RATIO * sharp_px)
+
+
 def _photo_doubt(conditions: Conditions, sketch: Sketch, dot_width_px: float) -> Doubt | None:
     radius, ink = float(np.median(sketch.radii)), _ink_of(sketch)
     if conditions.too_dark:
         return Doubt(Reason.TOO_DARK)
-    if _is_blurred(conditions, ink, radius):
+    # Lines that are out of focus look like ghosts, so soft dots may be all that shows of the blur.
+    if _is_blurred(conditions, ink, radius) or _is_softer(conditions, sketch.places, sketch, SHARP_EDGE_PX):
         return Doubt(Reason.BLURRED)
     if (cover := conditions.cover_over(ink, dot_width_px)) is not None:
         return Doubt(Reason.COVERED, as_place(cover))
@@ -123,11 +132,7 @@ def _with_cause(doubt: Doubt, conditions: Conditions, sketch: Sketch, dot_width_
         for part in (near, sketch.places)
         if len(part)
     )
-    if not blurred and len(near) and sketch.strokes:
-        sharpest_px = conditions.edge_width_px(ink, radius, 100 - SOFTEST_PERCENTILE)
-        blurred = (
-            conditions.edge_width_px(near, radius, SOFTEST_PERCENTILE) > UNEVEN_FOCUS_RATIO * sharpest_px
-        )
+    blurred = blurred or (len(near) > 0 and _is_softer(conditions, near, sketch))
     return Doubt(Reason.BLURRED, doubt.place, doubt.question) if blurred else doubt
 
 

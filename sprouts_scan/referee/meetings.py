@@ -43,6 +43,8 @@ ALONG_WIDTHS = 1.5
 # A candidate dot with this logit may be a curl, if the network gives a crossing there this probability.
 CURL_LOGIT = -4.0
 POSSIBLE_CROSSING = 0.1
+# A curl is drop-shaped, so its crossing lies up to this many radii from its middle.
+CURL_RADII = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +103,7 @@ def _curls(sketch: Sketch, maps: InkMaps, graph: StrokeGraph, first_new: int) ->
         if d.logit > CURL_LOGIT and distances(sketch.places, d.place).min(initial=np.inf) > d.radius
     ]
     for (index, stroke), ring in product(enumerate(sketch.strokes[first_new:], first_new), rings):
-        near = stroke.path[distances(stroke.path, ring.place) < ring.radius + NEAR_PX]
+        near = stroke.path[distances(stroke.path, ring.place) < CURL_RADII * ring.radius + NEAR_PX]
         crossing = maps.marks_at(near).crossing
         if crossing.max(initial=0) > POSSIBLE_CROSSING and ring.radius > NEAR_PX:
             contact = Contact(Meeting.CROSSING, as_place(near[crossing.argmax()]), (index,))

@@ -45,7 +45,7 @@ HASTE = 1.0
 ERASED = 0.3
 SCRIBBLED = 0.5
 # The networks saw erased marks among their look-alikes, and are less sure of them than they need be. Their logit counts this often.
-ERASED_WEIGHT = 2.0
+ERASED_WEIGHT = 3.0
 _AROUND_PX = np.array([(0, 0), (8, 0), (0, 8), (-8, 0), (0, -8)])
 
 

@@ -27,7 +27,7 @@ MAX_CANDIDATES = 300
 # This bounds the time that the patch network takes.
 MAX_PATCHES = 64
 # Dots are crossed out several times as often in training as in play. This is the difference as a logit.
-CROSSED_OUT_PRIOR = -1.5
+CROSSED_OUT_PRIOR = -1.2
 # Candidates with this logit show what the game's dots look like.
 SURE_LOGIT = 2.0
 # Where few are, those within this of the best one do.

@@ -19,6 +19,8 @@ MAX_SPOTS = 8000
 NEIGHBOURS = 6
 OPPOSITE_PAIRS = 2
 OPPOSITE_PX = 1.8
+# Neighbours nearer than this share of the usual step are specks in a grainy line.
+LEAST_STEP_SHARE = 0.6
 # A printed dot lies within this of its middle. So many of them give its usual shape.
 RADIUS_PX = 6
 SHAPE_SPOTS = 100
@@ -34,6 +36,7 @@ def without_printed_dots(normalised: Image) -> Image:
         return normalised
     offsets = as_complex(spots[KDTree(spots).query(spots, NEIGHBOURS + 1)[1][:, 1:]] - spots[:, None])
     opposed = (np.abs(offsets[:, :, None] + offsets[:, None]) < OPPOSITE_PX).any(2)
+    opposed &= np.abs(offsets) > LEAST_STEP_SHARE * np.median(np.abs(offsets[:, 1]))
     regular = opposed.sum(1) >= 2 * OPPOSITE_PAIRS
     if regular.sum() < max(MIN_SPOTS, MIN_SHARE * len(spots)):
         return normalised

@@ -38,6 +38,8 @@ DARKEST_PRINT = 40
 # Print varies along a line by up to this factor. Whatever is darker is left on the paper.
 MAX_VARIATION = 1.45
 VARIATION_COLUMNS = 5
+# A line is taken off this far beyond the ends that were found, since it fades out there.
+OVERRUN_COLUMNS = 12
 
 _ACROSS_PX = np.arange(-HALF_WIDTH_PX, HALF_WIDTH_PX + 1, dtype=np.float32)
 _TAPER = np.minimum(1, (HALF_WIDTH_PX - np.abs(_ACROSS_PX)) / 2)
@@ -134,13 +136,14 @@ def _profiles(cover: NDArray, seen: NDArray[np.bool_], shown: NDArray[np.bool_])
     depths = cover[:, HALF_WIDTH_PX - 1 : HALF_WIDTH_PX + 2].sum((1, 3))
     profiles, gains = np.zeros_like(cover[:, :, 0]), np.zeros_like(depths)
     local = cv2.medianBlur(depths.reshape(1, -1), VARIATION_COLUMNS).reshape(depths.shape)
-    usual = max(0.0, np.median(depths[seen]))
+    usual = max(0.0, np.median(depths[seen])) * (len(seen) >= MIN_FAMILY)
     for line, columns in enumerate(map(np.flatnonzero, seen)):
         by_depth = columns[np.argsort(depths[line, columns])]
         own = by_depth[slice(*(int(share * len(columns)) for share in OWN_SHARES))]
         depth = max(depths[line, own].mean(), 0.01)
         throughout = max(usual, np.quantile(depths[line, shown[line]], OWN_SHARES[0]))
         printed_share = 1 if depth < DRAWN_ON_RATIO * throughout else throughout / depth
-        profiles[line] = cover[line][:, own].mean(1) * _TAPER[:, None]
-        gains[line] = (local[line] / depth).clip(0, MAX_VARIATION * printed_share)
+        profiles[line] = cover[line][:, own].mean(1).clip(0) * _TAPER[:, None]
+        span = slice(max(0, columns[0] - OVERRUN_COLUMNS), columns[-1] + OVERRUN_COLUMNS)
+        gains[line, span] = (local[line, span] / depth).clip(0, MAX_VARIATION * printed_share)
     return profiles, gains

@@ -22,6 +22,8 @@ MIN_VOTES = 14
 MAX_TRIED = 220
 # It is then bent towards the peaks within each of these distances in turn. Within the last, a peak is on it.
 REACHES_PX = (3.0, 2.5, 2.5, 2.0, 1.5, 1.2)
+# A peak on it counts if it has this share of the usual strength of those.
+FAINTEST_SHARE = 0.3
 # It lasts as long as this share of so many columns in a row has a peak on it.
 LASTING_SHARE = 0.45
 LASTING_COLUMNS = 11
@@ -51,9 +53,10 @@ class StraightLines:
 
 
 def straight_lines(darkness: NDArray[np.float32]) -> StraightLines:
-    peak_heights, angles_deg = _peaks(darkness)
+    ridge, peak_heights, angles_deg = _peaks(darkness)
     xs = (np.arange(peak_heights.shape[1]) + 0.5) * COLUMN_STEP_PX - 0.5
     heights, seen = _fitted(_voted(peak_heights, angles_deg, xs), peak_heights)
+    seen = _without_noise(seen, heights, ridge)
     lasts = np.zeros_like(seen)
     if len(seen):
         lasts = seen & (cv2.blur(seen.astype(np.float32), (LASTING_COLUMNS, 1)) > LASTING_SHARE)
@@ -74,12 +77,19 @@ def straight_lines(darkness: NDArray[np.float32]) -> StraightLines:
     return StraightLines(heights[kept], lasts[kept], np.array(ends).reshape(-1, 2, 2))
 
 
+def _without_noise(seen: NDArray[np.bool_], heights: NDArray, ridge: NDArray) -> NDArray[np.bool_]:
+    """Grain has peaks everywhere, which would carry any line on to the picture's edge."""
+    strengths = ridge[np.rint(heights).astype(int).clip(0, len(ridge) - 1), np.arange(ridge.shape[1])] * seen
+    usual = strengths.sum(1, keepdims=True) / seen.sum(1, keepdims=True).clip(1)
+    return strengths > FAINTEST_SHARE * usual.clip(0)
+
+
 def _among(line: NDArray, others: NDArray, columns: NDArray) -> bool:
     return bool((np.abs(others[:, columns] - line[columns]) < SAME_PX).any(0).mean() > 0.5)
 
 
-def _peaks(darkness: NDArray[np.float32]) -> tuple[NDArray, NDArray]:
-    """For each row and column, the exact y of a ridge there, or NaN. And the angle of each such ridge."""
+def _peaks(darkness: NDArray[np.float32]) -> tuple[NDArray, NDArray, NDArray]:
+    """For each row and column, the ridge strength, and the exact y of a ridge there, or NaN. And the angle of each such ridge."""
     smooth = cv2.GaussianBlur(darkness, (0, 0), RIDGE_SIGMA_PX)
     size = (-(-darkness.shape[1] // COLUMN_STEP_PX), darkness.shape[0])
     smooth = cv2.copyMakeBorder(smooth, 0, 0, 0, -darkness.shape[1] % COLUMN_STEP_PX, cv2.BORDER_REPLICATE)
@@ -91,7 +101,7 @@ def _peaks(darkness: NDArray[np.float32]) -> tuple[NDArray, NDArray]:
     heights[rows + 1, columns] = rows + 1 + (rising - falling)[peak] / (2 * (rising + falling)[peak])
     dx, dy = (cv2.resize(cv2.Sobel(smooth, cv2.CV_32F, *order), size) for order in ((1, 0), (0, 1)))
     mixed, excess = (cv2.blur(part, (3, 7))[rows + 1, columns] for part in (dx * dy, dy * dy - dx * dx))
-    return heights, np.degrees(np.arctan2(-2 * mixed, excess)) / 2
+    return ridge, heights, np.degrees(np.arctan2(-2 * mixed, excess)) / 2
 
 
 def _voted(peak_heights: NDArray, angles_deg: NDArray, xs: NDArray) -> NDArray:

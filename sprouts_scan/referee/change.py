@@ -22,8 +22,9 @@ from sprouts_scan.rules.embedding import embed
 from sprouts_scan.rules.position import same_position
 from sprouts_scan.rules.sketch import Sketch, Stroke
 from sprouts_scan.rules.violations import Foul, Violation, judge_change
-from sprouts_scan.vision.illumination import sample
+from sprouts_scan.vision.illumination import PAPER_LEVEL, sample
 from sprouts_scan.vision.quality import BLANK_CONTRAST, Conditions, contrast_of
+from sprouts_scan.vision.stroke_graph import Kind
 
 # A dot lies on an old line if that passes within this share of its radius.
 ON_LINE_RADII = 0.8
@@ -40,6 +41,8 @@ LABEL_WIDTHS = 2.6
 # Left-out marks with this logit, and lines also this many dot widths long, may be all that shows of a faint move.
 PLAIN_LOGIT = 2.0
 FLOATING_WIDTHS = 4.0
+# Ink with this logit may be a line.
+POSSIBLE_LINE_LOGIT = -1.5
 
 OVERLOOKED = (
     "This dot may have been here from the start, too faint to count. If so, begin again from this photo; "
@@ -124,7 +127,11 @@ class Comparison:
         """The outcome, with what its reading does not speak of: old ink that is missing, and new ink left out."""
         removed, hidden = self._missing_ink()
         overlooked = (
-            [] if outcome.legal else self._overlooked_dots(outcome.sketch) + self._unseen_dot(outcome)
+            []
+            if outcome.legal
+            else self._overlooked_dots(outcome.sketch)
+            + self._unseen_dot(outcome)
+            + self._loose_scraps(outcome)
         )
         doubts = hidden + overlooked + outcome.doubts + (self._left_out(outcome) if outcome.legal else [])
         return replace(outcome, fouls=removed + outcome.fouls, doubts=doubts)
@@ -148,13 +155,15 @@ class Comparison:
             stretch = stroke.path[absent]
             middle, ink = stretch[len(stretch) // 2], contrast_of(stretch, view)
             scribbled = view.maps.marks_at(stretch).scribble.mean() > 0.5
+            # A pale line along the ruling may have been taken off with it.
+            on_print = (sample(view.printed, stretch) < (1 - BLANK_CONTRAST) * PAPER_LEVEL).mean() > 0.5
             pale = ink < max(
                 BLANK_CONTRAST,
                 STILL_THERE_SHARE * np.median([contrast_of(s.path, view) for s in self.old_lines]),
             )
             if not scribbled and (doubt := hidden_by(self.conditions, middle, self.width)):
                 doubts.append(doubt)
-            elif absent.mean() > 1 - GONE_SHARE and (scribbled or pale):
+            elif absent.mean() > 1 - GONE_SHARE and (scribbled or (pale and not on_print)):
                 erased = scribbled or ink < BLANK_CONTRAST or unseen.intersection(stroke.dots)
                 gone += [Foul(Violation.INK_REMOVED, as_place(middle), self.before.edges[line])] * bool(
                     erased
@@ -193,6 +202,20 @@ class Comparison:
             and max(dot.crossed_out, dot.scribbled) < ERASED
             and (gaps := distances(curves, dot.place)).min() < LABEL_WIDTHS * self.width
             and distances(sketch.places, dot.place).min() > LABEL_WIDTHS * self.width
+        ][:1]
+
+    def _loose_scraps(self, outcome: Outcome) -> list[Doubt]:
+        """Bare dots fit a first move in several ways. A foul that leaves ink at its dots unexplained may be the wrong way."""
+        if self.old_lines or not outcome.fouls:
+            return []
+        read = np.vstack([outcome.sketch.places, *(stroke.path for stroke in outcome.sketch.strokes)])
+        return [
+            Doubt(Reason.FAINT_LINE, as_place(edge.middle), Question.LINE)
+            for edge in self.graph.edges
+            if edge.kind is Kind.INK
+            and edge.logit > POSSIBLE_LINE_LOGIT
+            and min(edge.nodes) < self.before.dot_count
+            and max(distances(read, end).min() for end in edge.path[[0, -1]]) > self.width
         ][:1]
 
     def _left_out(self, outcome: Outcome) -> list[Doubt]:

@@ -53,7 +53,7 @@ def line_mask(line: NDArray[np.float32], darkness: NDArray[np.float32]) -> NDArr
     kept[pixels[dropped]] = False
     # A pinhole would thin to a tiny loop, and a line's end with a loop on it is no tip.
     holes = pixels[dropped]
-    kept[holes] = kept[holes[:, None] + [1, -1, width, -width]].all(1)
+    kept[holes] = kept[holes[:, None] + np.array([1, -1, width, -width])].all(1)
     return mask
 
 

@@ -11,7 +11,7 @@ from sprouts_scan.rules.position import same_position
 from sprouts_scan.simulator import scribbling
 from sprouts_scan.simulator.marks import Curve, Ink, Tool
 from sprouts_scan.simulator.page import Page
-from tests.sheets import MIDDLE, PENCIL, View, codes, dots, line
+from tests.sheets import MIDDLE, PENCIL, View, as_photo, codes, dots, line
 
 LEFT, MID, RIGHT = (-40, 0), (0, 2), (40, 0)
 ARCH = (0, -25)
@@ -205,3 +205,17 @@ def test_a_curve_that_is_given_its_missing_dot_is_no_ghost():
     referee, ruling = after_one_move(curve)
     assert codes(ruling.violations) == ["missing_dot"]
     assert referee.judge(View(3, px_per_mm=6).photo(ONE_MOVE + curve + dots(ARCH))).verdict == "legal"
+
+
+def test_an_old_pale_line_that_vanishes_into_the_ruling_is_trusted():
+    bold = (
+        dots(LEFT, (0, 0), RIGHT)
+        + SECOND_MOVE
+        + line(LEFT, (-25, 19), (0, 25), (25, 19), RIGHT)
+        + dots((0, 25))
+    )
+    view, referee = View(px_per_mm=6), Referee()
+    assert referee.judge(view.photo(bold + line(LEFT, RIGHT, tool=PALE_TOOLS["hairline"]))).verdict == "start"
+    ruled = view.pixels(bold)
+    ruled[::40] = ruled[1::40] = 0.7 * ruled[::40]
+    assert referee.judge(as_photo(ruled)).verdict == "no_change"

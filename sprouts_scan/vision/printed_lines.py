@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from sprouts_scan.vision.illumination import PAPER_LEVEL, Image, darkness_of
 from sprouts_scan.vision.straight_lines import COLUMN_STEP_PX, StraightLines, straight_lines
 
-# A line that comes this near the picture's edge runs out of it. A game keeps further in.
-EDGE_PX = 28
+# A line runs out of the picture if it would within this. A game keeps further in.
+EDGE_PX = 36
 # Ruling has at least so many lines within this difference of slope. Hands do not draw as many side by side.
 MIN_FAMILY = 5
 PARALLEL_SLOPE = 0.12
@@ -74,7 +74,9 @@ def unruled(
 
 def _are_printed(lines: StraightLines, shape: tuple[int, ...]) -> NDArray[np.bool_]:
     ends, slopes = lines.ends, lines.slopes
-    at_edge = (np.minimum(ends, np.array(shape[1::-1]) - ends) < EDGE_PX).any(2)
+    outward = ends - ends[:, ::-1]
+    beyond = ends + EDGE_PX * outward / np.linalg.norm(outward, axis=2, keepdims=True)
+    at_edge = ((beyond < 0) | (beyond > shape[1::-1])).any(2)
     parallel = (np.abs(slopes[:, None] - slopes) < PARALLEL_SLOPE) & ~np.eye(len(slopes), dtype=bool)
     dx, dy = np.moveaxis(ends[:, None] - ends, -1, 0)
     slope = slopes[:, None, None]

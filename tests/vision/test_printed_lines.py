@@ -61,3 +61,8 @@ def test_starting_dots_in_rows_are_no_lattice():
         View().pixels(dots(*[(x, y) for x in range(-50, 51, 20) for y in range(-40, 41, 20)]))
     )
     assert np.array_equal(without_printed_dots(picture), picture)
+
+
+def test_a_straight_line_along_the_edge_of_a_tight_photo_is_kept():
+    picture = normalise(View().pixels(line((-50, -76), (50, -76))))
+    assert np.array_equal(unruled(picture).picture, picture)

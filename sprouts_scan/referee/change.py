@@ -126,14 +126,11 @@ class Comparison:
     def checked(self, outcome: Outcome) -> Outcome:
         """The outcome, with what its reading does not speak of: old ink that is missing, and new ink left out."""
         removed, hidden = self._missing_ink()
-        overlooked = (
-            []
-            if outcome.legal
-            else self._overlooked_dots(outcome.sketch)
-            + self._unseen_dot(outcome)
-            + self._loose_scraps(outcome)
-        )
-        doubts = hidden + overlooked + outcome.doubts + (self._left_out(outcome) if outcome.legal else [])
+        if outcome.legal:
+            doubts = hidden + self._left_out(outcome)
+        else:
+            overlooked = self._overlooked_dots(outcome.sketch) + self._unseen_dot(outcome)
+            doubts = hidden + overlooked + self._loose_scraps(outcome) + outcome.doubts
         return replace(outcome, fouls=removed + outcome.fouls, doubts=doubts)
 
     def _missing_ink(self) -> tuple[list[Foul], list[Doubt]]:
@@ -202,6 +199,7 @@ class Comparison:
             and max(dot.crossed_out, dot.scribbled) < ERASED
             and (gaps := distances(curves, dot.place)).min() < LABEL_WIDTHS * self.width
             and distances(sketch.places, dot.place).min() > LABEL_WIDTHS * self.width
+            and not answered_logit(0, Question.DOT, curves[[gaps.argmin()]], self.answers, self.width)
         ][:1]
 
     def _loose_scraps(self, outcome: Outcome) -> list[Doubt]:

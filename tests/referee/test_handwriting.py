@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sprouts_scan import Referee, scan
+from sprouts_scan import Answer, Referee, scan
 from sprouts_scan.rules.embedding import embed
 from sprouts_scan.rules.position import same_position
 from sprouts_scan.simulator import scribbling
@@ -219,3 +219,14 @@ def test_an_old_pale_line_that_vanishes_into_the_ruling_is_trusted():
     ruled = view.pixels(bold)
     ruled[::40] = ruled[1::40] = 0.7 * ruled[::40]
     assert referee.judge(as_photo(ruled)).verdict == "no_change"
+
+
+def test_a_mark_beside_a_curve_with_no_dot_is_asked_about_once():
+    curve = line(LEFT, (-25, -19), ARCH, (25, -19), RIGHT) + dots((0, -31.5))
+    referee, ruling = after_one_move(curve)
+    doubt = ruling.doubts[0]
+    assert (ruling.verdict, doubt.question) == ("unresolved", "dot")
+    referee.undo()
+    no = Answer(doubt.question, doubt.x, doubt.y, False)
+    again = referee.judge(View(2, px_per_mm=6).photo(ONE_MOVE + curve), answers=[no])
+    assert doubt not in again.doubts

@@ -39,6 +39,7 @@ SEEN_DOT_LOGIT = -3.0
 # A bare mark within this many dot widths of a dot is its label.
 LABEL_WIDTHS = 2.6
 # Left-out marks with this logit, and lines also this many dot widths long, may be all that shows of a faint move.
+# Where no move was found, any likely dot may.
 PLAIN_LOGIT = 2.0
 FLOATING_WIDTHS = 4.0
 # Ink with this logit may be a line.
@@ -228,7 +229,7 @@ class Comparison:
         doubts = [
             Doubt(Reason.UNCLEAR_DOT, as_place(dot.place), Question.DOT)
             for dot in self.graph.dots[self.before.dot_count :]
-            if dot.logit > PLAIN_LOGIT
+            if dot.logit > (PLAIN_LOGIT if outcome.births else 0)
             and max(dot.crossed_out, dot.scribbled) < ERASED
             and distances(sketch.places, dot.place).min() > LABEL_WIDTHS * self.width
         ] + [

@@ -132,7 +132,7 @@ def _with_cause(doubt: Doubt, conditions: Conditions, sketch: Sketch, dot_width_
         for part in (near, sketch.places)
         if len(part)
     )
-    blurred = blurred or (len(near) > 0 and _is_softer(conditions, near, sketch))
+    blurred = blurred or (len(near) > dot_width_px and _is_softer(conditions, near, sketch))
     return Doubt(Reason.BLURRED, doubt.place, doubt.question) if blurred else doubt
 
 

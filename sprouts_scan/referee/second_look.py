@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from sprouts_scan.game.drawing import Drawing
-from sprouts_scan.game.ruling import Ruling, ScannedGame, Verdict
-from sprouts_scan.polyline import distances
+from sprouts_scan.game.drawing import Drawing, Question
+from sprouts_scan.game.ruling import Finding, Ruling, ScannedGame, Verdict
+from sprouts_scan.polyline import distances, resample
 
 # In two looks, the same dot lies within this many of its radii.
 SAME_DOT_RADII = 2.0
@@ -22,7 +22,7 @@ def settled(first: _Ruled, look_again: Callable[[], Sequence[_Ruled]]) -> _Ruled
 
     An unresolved `first` comes with the violations of its likeliest reading. They are no ruling, and are dropped here.
     """
-    if first.drawing and first.doubts and all(doubt.question for doubt in first.doubts):
+    if first.drawing and first.doubts and all(_worth_a_look(doubt, first.drawing) for doubt in first.doubts):
         for second in look_again():
             clear = second.verdict is not Verdict.UNRESOLVED and bool(second.violations) == bool(
                 first.violations
@@ -30,6 +30,16 @@ def settled(first: _Ruled, look_again: Callable[[], Sequence[_Ruled]]) -> _Ruled
             if clear and second.drawing and _same(first.drawing, second.drawing):
                 return second
     return replace(first, violations=()) if first.doubts else first
+
+
+def _worth_a_look(doubt: Finding, drawing: Drawing) -> bool:
+    """Lines check a second look at a dot on them. Nothing checks one at a bare mark, and a miscount spoils the whole game."""
+    if doubt.question is not Question.DOT or doubt.x is None or doubt.y is None:
+        return doubt.question is not None
+    reach_px = SAME_DOT_RADII * max((dot.radius_px for dot in drawing.dots), default=0)
+    return any(
+        distances(resample(line.path, 2), (doubt.x, doubt.y)).min() < reach_px for line in drawing.lines
+    )
 
 
 def _same(first: Drawing, second: Drawing) -> bool:

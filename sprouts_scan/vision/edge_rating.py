@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from sprouts_scan.polyline import Points, as_complex, middle_value, normals
+from sprouts_scan.polyline import Points, as_complex, distances, middle_value, normals
 from sprouts_scan.vision.chains import chains_of
 from sprouts_scan.vision.classifiers import classify
 from sprouts_scan.vision.dots import DotCandidate
@@ -29,7 +29,9 @@ DOUBLING_DEG = 60.0
 ORDINARY_GAP_WIDTHS = 2.0
 LOGIT_PER_BLANK_WIDTH = 4.0
 LONG_LINE_WIDTHS = 3.5
-# A bridge that keeps above this in the line or dot map crosses no paper, as inside a long dot. It has at least this logit.
+# A line that runs into a dot ends there, so a bridge through one has at most this logit.
+THROUGH_A_DOT_LOGIT = -8.0
+# A short bridge that keeps above this in the line or dot map crosses no paper, as inside a long dot. It has at least this logit.
 INKED = 0.4
 INKED_LOGIT = -1.0
 # The scenes that the classifier is fitted on have no loose ends. So a long chain has at least this logit if this share of it
@@ -84,7 +86,13 @@ def _within_reason(bridge: Edge, fitted: float, guess: float, graph: StrokeGraph
     aimed = graph.dots[goal].logit > 0 if goal < len(graph.dots) else bridge.kind is Kind.TIP_TO_TIP
     if aimed and bridge.support_px > LONG_LINE_WIDTHS * width:
         fitted = max(fitted, guess)
-    if np.maximum(sample(view.maps.line, bridge.path), sample(view.maps.disc, bridge.path)).min() > INKED:
+    if any(
+        dot.logit > 0 and node not in bridge.nodes and distances(bridge.path, dot.place).min() < dot.radius
+        for node, dot in enumerate(graph.dots)
+    ):
+        return min(fitted, THROUGH_A_DOT_LOGIT)
+    inked = np.maximum(sample(view.maps.line, bridge.path), sample(view.maps.disc, bridge.path)).min() > INKED
+    if inked and bridge.length < width:
         fitted = max(fitted, INKED_LOGIT)
     too_far = bridge.length / width - ORDINARY_GAP_WIDTHS
     blank = too_far > 0 and contrast_of(bridge.path, view) < BLANK_CONTRAST

@@ -24,7 +24,7 @@ NEIGHBOUR_RATIO = 2.5
 NEIGHBOUR_PX = 40
 # Two of its lines end together if their ends are this near, plus so many times the distance between the lines.
 TOGETHER_PX = 16
-TOGETHER_RATIO = 1.8
+TOGETHER_RATIO = 1.3
 # Each has this share of the others' length. One end of it may then fade out early.
 FADED_SHARE = 0.55
 # A line's ink lies within this of its middle.
@@ -87,7 +87,8 @@ def _are_printed(lines: StraightLines, shape: tuple[int, ...]) -> NDArray[np.boo
     )
     nearest = np.where(alike[..., None], apart, np.inf).min(1, keepdims=True, initial=np.inf)
     neighbours = alike[..., None] & (apart < NEIGHBOUR_RATIO * nearest + NEIGHBOUR_PX)
-    together = (neighbours & (along < TOGETHER_PX + TOGETHER_RATIO * apart)).any(1)
+    # Where the ruling runs out of the picture, a line that stops short of that is no part of it.
+    together = (neighbours & ~at_edge & (along < TOGETHER_PX + TOGETHER_RATIO * apart)).any(1)
     in_family = alike.sum(1) >= MIN_FAMILY - 1
     open_ends = at_edge | (together & in_family[:, None])
     beside_printed = (neighbours.any(2) & open_ends.all(1)).any(1)

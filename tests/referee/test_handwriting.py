@@ -230,3 +230,13 @@ def test_a_mark_beside_a_curve_with_no_dot_is_asked_about_once():
     no = Answer(doubt.question, doubt.x, doubt.y, False)
     again = referee.judge(View(2, px_per_mm=6).photo(ONE_MOVE + curve), answers=[no])
     assert doubt not in again.doubts
+
+
+def test_a_fourth_line_that_stops_short_is_not_carried_through_its_dot_to_the_next():
+    near = (-14, 1.3)
+    before = dots(near, MID, RIGHT, (0, 30), (0, 16)) + line(near, MID, RIGHT) + line(MID, (0, 30))
+    referee = Referee()
+    assert referee.judge(View(1, px_per_mm=6).photo(before)).verdict == "start"
+    fourth = line(RIGHT, (25, -12), (12, -2.5), (3.2, 0.6)) + dots((25, -11))
+    ruling = referee.judge(View(2, px_per_mm=6).photo(before + fourth))
+    assert codes(ruling.violations) == ["degree_exceeded"]

@@ -66,3 +66,11 @@ def test_starting_dots_in_rows_are_no_lattice():
 def test_a_straight_line_along_the_edge_of_a_tight_photo_is_kept():
     picture = normalise(View().pixels(line((-50, -76), (50, -76))))
     assert np.array_equal(unruled(picture).picture, picture)
+
+
+def test_a_pale_line_between_wide_rules_is_kept_though_it_fills_most_of_the_picture():
+    picture = np.full((600, 440, 3), PAPER_LEVEL, np.uint8)
+    picture[::55] = picture[1::55] = picture[300:302, 75:365] = 150
+    darkness = darkness_of(unruled(picture).picture)
+    assert darkness[300:302, 100:340].min() > 0.15
+    assert darkness[275].max() < 0.05

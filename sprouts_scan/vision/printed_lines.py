@@ -109,7 +109,7 @@ def _erased(picture: Image, heights: NDArray, seen: NDArray[np.bool_]) -> Image:
         seen,
         seen | (heights > 0) & (heights < height),
     )
-    ys = np.rint(rows)
+    ys = np.floor(middles + 0.5) + _ACROSS_PX[:, None]
     in_profile = (ys - middles).clip(-HALF_WIDTH_PX, HALF_WIDTH_PX) + HALF_WIDTH_PX
     in_profile += len(_ACROSS_PX) * np.arange(count, dtype=np.float32)[:, None, None]
     inside = np.flatnonzero((ys >= 0) & (ys < height))

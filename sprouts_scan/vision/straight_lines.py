@@ -31,8 +31,9 @@ LASTING_COLUMNS = 11
 MIN_LENGTH_PX = 80
 MIN_SEEN_SHARE = 0.6
 MAX_SAG_SHARE = 0.022
-# Two lines that lie this close are the same one.
+# Printed lines never merge. A line that keeps this close to a longer one for so many columns is that one, or was drawn into it.
 SAME_PX = 2.5
+SAME_COLUMNS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +72,7 @@ def straight_lines(darkness: NDArray[np.float32]) -> StraightLines:
         length_px = np.hypot(x[-1] - x[0], y[-1] - y[0])
         sag_px = np.ptp(y - x * (y[-1] - y[0]) / (x[-1] - x[0]))
         steady = seen[line, span].mean() > MIN_SEEN_SHARE and sag_px < MAX_SAG_SHARE * length_px
-        if length_px > MIN_LENGTH_PX and steady and not _among(heights[line], heights[kept], columns[::4]):
+        if length_px > MIN_LENGTH_PX and steady and not _among(heights[line], heights[kept], columns):
             kept.append(line)
             ends.append([(x[0], y[0]), (x[-1], y[-1])])
     return StraightLines(heights[kept], lasts[kept], np.array(ends).reshape(-1, 2, 2))
@@ -85,7 +86,7 @@ def _without_noise(seen: NDArray[np.bool_], heights: NDArray, ridge: NDArray) ->
 
 
 def _among(line: NDArray, others: NDArray, columns: NDArray) -> bool:
-    return bool((np.abs(others[:, columns] - line[columns]) < SAME_PX).any(0).mean() > 0.5)
+    return bool((np.abs(others[:, columns] - line[columns]) < SAME_PX).sum(1).max(initial=0) >= SAME_COLUMNS)
 
 
 def _peaks(darkness: NDArray[np.float32]) -> tuple[NDArray, NDArray, NDArray]:

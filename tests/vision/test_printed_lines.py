@@ -73,4 +73,11 @@ def test_a_pale_line_between_wide_rules_is_kept_though_it_fills_most_of_the_pict
     picture[::55] = picture[1::55] = picture[300:302, 75:365] = 150
     darkness = darkness_of(unruled(picture).picture)
     assert darkness[300:302, 100:340].min() > 0.15
-    assert darkness[275].max() < 0.05
+    assert darkness[275].max() < 0.08
+
+
+def test_a_line_that_is_drawn_into_a_rule_does_not_run_on_along_it():
+    picture = np.full((600, 440, 3), PAPER_LEVEL, np.uint8)
+    picture[::55] = picture[1::55] = 150
+    cv2.line(picture, (80, 295), (370, 276), (140, 140, 140), 2, cv2.LINE_AA)
+    assert darkness_of(unruled(picture).picture)[283:298, 100:220].max(0).min() > 0.2

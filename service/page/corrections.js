@@ -2,9 +2,10 @@
 
 import { attempt, choose } from "./dialogs.js";
 import { button, row } from "./dom.js";
+import { FINGER_PX, dotTapped } from "./fingers.js";
 import { distance, placeOf } from "./geometry.js";
 import { disc, placed, route } from "./marks.js";
-import { FINGER_PX, Tool } from "./tool.js";
+import { Tool } from "./tool.js";
 import { ANSWERS, counted } from "./words.js";
 
 const MARK_RADIUS_PX = 9;
@@ -153,10 +154,11 @@ class StartCorrection extends Correction {
     return [];
   }
 
-  onTap(place) {
-    const others = this.places.filter(
-      (marked) => distance(marked, place) > (FINGER_PX / 2) * this.table.viewer.unit,
-    );
+  onTap(tap) {
+    const reach = (FINGER_PX / 2) * this.table.viewer.unit;
+    const seen = dotTapped(tap, super.dots, new Map(), reach);
+    const place = seen ? placeOf(seen) : tap;
+    const others = this.places.filter((marked) => distance(marked, place) > reach);
     this.places = others.length < this.places.length ? others : [...others, place].slice(-this.wanted);
     this.table.render();
   }

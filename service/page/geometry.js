@@ -20,12 +20,6 @@ export function boxAround(places, margin, least) {
   return [x - width / 2, y - height / 2, width, height];
 }
 
-/** The dot nearest to a place, if it is within reach. */
-export function dotNear(dots, place, reach) {
-  const gap = (dot) => distance(placeOf(dot), place);
-  return dots.filter((dot) => gap(dot) < reach).sort((a, b) => gap(a) - gap(b))[0];
-}
-
 /** Points along a path, no further apart than `step`, and not much closer. */
 export function evenly(path, step) {
   const points = path.slice(0, 1);

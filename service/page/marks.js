@@ -6,6 +6,10 @@ import { boxAround, distance, evenly, placeOf, squareAround } from "./geometry.j
 // Lengths on the screen, in CSS pixels.
 const TAG_RADIUS_PX = 11;
 const TAG_REACH_PX = 24;
+// In a crowd a letter moves this much further out.
+const TAG_DETOURS_PX = [0, 14, 28];
+// A finger misses by up to 10 px, so a letter keeps more than twice that from other letters and dots.
+const TAG_CLEARANCE_PX = 22;
 const FINDING_RADIUS_PX = 30;
 // A close-up shows this share of the game: enough to recognize the spot.
 const CLOSE_UP_SHARE = 0.55;
@@ -38,18 +42,15 @@ export function dotTags(dots, lines, unit, { kindOf = () => "", findings = [] } 
       (finding) => distance(placeOf(finding), placeOf(dot)) < FINDING_RADIUS_PX * unit,
     );
     const reach = (TAG_REACH_PX + (disputed ? FINDING_RADIUS_PX : 0)) * unit;
-    const near = ink.filter((place) => distance(place, placeOf(dot)) < 2 * reach);
-    const gap = (places, offer) => Math.min(...places.map((place) => distance(place, offer))) / unit;
-    const room = (offer) => Math.round(Math.min(gap(near, offer), gap(tags, offer) - 1.5 * TAG_RADIUS_PX));
-    const offers = Array.from({ length: 12 }, (_, step) => ((step - 2) * Math.PI) / 6).map((angle) => [
-      dot.x + reach * Math.cos(angle),
-      dot.y + reach * Math.sin(angle),
-    ]);
-    const [x, y] = offers.reduce((best, offer) => (room(offer) > room(best) ? offer : best));
+    const [x, y] = letterPlace(placeOf(dot), reach, ink, [...dots.map(placeOf), ...tags], unit);
     tags.push([x, y]);
     return svg(
       "g",
-      { class: `dot ${dot.degree >= 3 ? "full" : ""} ${kindOf(dot) || ""}` },
+      {
+        class: `dot ${dot.degree >= 3 ? "full" : ""} ${kindOf(dot) || ""}`,
+        "data-label": dot.label,
+        "data-at": [x, y].join(),
+      },
       !disputed && [curve([placeOf(dot), [x, y]], "stem"), disc(placeOf(dot), 6 * unit, "spot")],
       svg(
         "g",
@@ -59,6 +60,21 @@ export function dotTags(dots, lines, unit, { kindOf = () => "", findings = [] } 
       ),
     );
   });
+}
+
+/** Clear of the other `targets` of a tap if it can be, then near its dot, and then away from the ink. */
+function letterPlace([x, y], reach, ink, targets, unit) {
+  const near = ink.filter((place) => distance(place, [x, y]) < 2 * reach + TAG_DETOURS_PX.at(-1) * unit);
+  const gap = (places, offer) => Math.round(Math.min(...places.map((place) => distance(place, offer))) / unit);
+  const offers = TAG_DETOURS_PX.flatMap((detourPx) =>
+    Array.from({ length: 12 }, (_, step) => {
+      const [angle, radius] = [((step - 2) * Math.PI) / 6, reach + detourPx * unit];
+      const place = [x + radius * Math.cos(angle), y + radius * Math.sin(angle)];
+      const clearance = Math.min(gap(targets, place), TAG_CLEARANCE_PX);
+      return { place, detourPx, clearance, room: gap(near, place) };
+    }),
+  );
+  return offers.sort((a, b) => b.clearance - a.clearance || a.detourPx - b.detourPx || b.room - a.room)[0].place;
 }
 
 /** The ways to frame a photo: close on the first finding if there is one, the game, and all of it. */

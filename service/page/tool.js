@@ -1,12 +1,7 @@
 // A tool takes over the match screen for one question or correction, about one photo.
 
 import { button, row } from "./dom.js";
-import { dotNear, evenly, placeOf } from "./geometry.js";
-
-// A fingertip's reach on the screen, in CSS pixels.
-export const FINGER_PX = 28;
-// Well within what the service takes.
-const MAX_TRACE_POINTS = 1000;
+import { FINGER_PX, dotTapped, tidyTrace } from "./fingers.js";
 
 export class Tool {
   /** Labels of the dots to highlight. */
@@ -32,15 +27,13 @@ export class Tool {
   }
 
   dotAt(place, reachPx = FINGER_PX) {
-    return dotNear(this.dots, place, reachPx * this.table.viewer.unit);
+    const { letters, unit } = this.table.viewer;
+    return dotTapped(place, this.dots, letters, reachPx * unit);
   }
 
-  /** A finger's trace, with each end drawn on to the dot that it was meant for. */
   tidied(trace) {
-    const [first, last] = [trace[0], trace.at(-1)].map((tip) => this.dotAt(tip));
-    const stride = Math.ceil(trace.length / MAX_TRACE_POINTS);
-    const path = stride > 1 ? evenly(trace, 4 * stride * this.table.viewer.unit) : trace;
-    return [first && placeOf(first), ...path, last && placeOf(last)].filter(Boolean);
+    const { letters, unit } = this.table.viewer;
+    return tidyTrace(trace, { dots: this.dots, lines: this.table.linesOf(this.entry), letters }, unit);
   }
 
   /** Shows a waiting card while `work` runs, then the card that it returns, or its failure. */

@@ -58,6 +58,12 @@ export class Viewer {
     this.#fit();
   }
 
+  /** Where each dot's letter is drawn now, by its label. */
+  get letters() {
+    const tags = [...this.#marks.querySelectorAll("[data-label]")];
+    return new Map(tags.map(({ dataset }) => [dataset.label, dataset.at.split(",").map(Number)]));
+  }
+
   #fit() {
     const { clientWidth, clientHeight } = this.element;
     if (!this.#scene || !clientWidth || !clientHeight) return;

@@ -14,7 +14,7 @@ PATIENCE_MS = 60_000
 
 _ON_SCREEN = """(places) => {
     const matrix = document.querySelector(".viewer > svg").getScreenCTM();
-    return places.map(([x, y]) => new DOMPoint(x, y).matrixTransform(matrix)).map(({x, y}) => ({x, y}));
+    return places.map(([x, y]) => new DOMPoint(x, y).matrixTransform(matrix)).map(({x, y}) => [x, y]);
 }"""
 
 
@@ -70,18 +70,22 @@ class Phone:
     def shows(self, selector, count=1):
         expect(self.page.locator(selector)).to_have_count(count, timeout=PATIENCE_MS)
 
-    def _on_screen(self, sheet, places):
+    def settle(self):
         self.page.locator("dialog").wait_for(state="detached")
         self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+    def on_screen(self, sheet, places):
+        """Where the photo on screen shows these places of the sheet, which are given in millimetres."""
+        self.settle()
         view = game.view(str(sheet))
-        return self.page.evaluate(_ON_SCREEN, [list(view.at(place)) for place in places])
+        return np.array(self.page.evaluate(_ON_SCREEN, [list(view.at(place)) for place in places]))
 
     def touch(self, sheet, place):
-        """Taps a place of the sheet, given in millimetres, where the photo on screen shows it."""
-        self.page.touchscreen.tap(**self._on_screen(sheet, [place])[0])
+        self.page.touchscreen.tap(*self.on_screen(sheet, [place])[0])
 
     def trace(self, sheet, places):
-        self.gesture([[point] for point in self._on_screen(sheet, resample(np.array(places, float), 6))])
+        points = self.on_screen(sheet, resample(np.array(places, float), 6))
+        self.gesture([[{"x": x, "y": y}] for x, y in points])
 
     def gesture(self, steps):
         """Each step lists where the fingers are."""

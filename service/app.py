@@ -15,7 +15,7 @@ from .errors import report_errors
 from .guard import Guard
 from .limits import BodyLimit
 from .pool import Pool
-from .routes import matches, page, questions, records, sheets, stateless
+from .routes import disputes, matches, page, questions, records, sheets, stateless
 from .routes.common import ERRORS, Running
 from .settings import Settings
 from .store import Store
@@ -44,7 +44,7 @@ def create_app(settings: Settings) -> FastAPI:
         redoc_url=None,
     )
     app.state.running = running
-    for routes in (stateless, matches, questions, records, sheets, page):
+    for routes in (stateless, matches, questions, records, sheets, disputes, page):
         app.include_router(routes.router)
     report_errors(app)
     app.add_middleware(BodyLimit, max_photo_bytes=settings.max_photo_bytes)

@@ -16,10 +16,13 @@ export function dockButtons(table, stop) {
       row(button("Back to now", () => table.browse(null), { kind: "primary tall" })),
     ];
   }
+  const ask = (label, symbol, Kind) =>
+    button(label, () => table.use(new Kind(table, table.accepted)), { symbol, kind: "stacked" });
+  const anyMove = table.accepted && ask("Any move left?", "search", AnyMoveQuestion);
   if (round.outcome) {
     const next = () => attempt(() => table.change("rounds"));
     return [
-      afterRoundButtons(table, round),
+      afterRoundButtons(table, round, anyMove),
       row(button(`Start round ${round.number + 1}`, next, { kind: "primary tall" })),
     ];
   }
@@ -32,15 +35,13 @@ export function dockButtons(table, stop) {
     );
     return [doubtButtons(table), others, camera.buttons("Retake photo")];
   }
-  const ask = (label, symbol, Kind) =>
-    button(label, () => table.use(new Kind(table, table.accepted)), { symbol, kind: "stacked" });
   const fouled = last.ruling.verdict === "illegal";
   const offers = row(
     table.accepted && [
       ask("Join two dots?", "join", JoinQuestion),
       ask("Try a curve", "pencil", CurveQuestion),
     ],
-    fouled ? correct({ symbol: "flag", kind: "stacked" }) : ask("Any move left?", "search", AnyMoveQuestion),
+    fouled ? correct({ symbol: "flag", kind: "stacked" }) : anyMove,
     table.accepted && match.hints && ask("Hint", "hint", HintQuestion),
   );
   return [offers, camera.buttons("Take photo")];
@@ -54,14 +55,16 @@ function stepButtons(table, stop) {
   return row(step("Earlier", "back", -1), step("Later", "forward", 1));
 }
 
-function afterRoundButtons(table, round) {
+function afterRoundButtons(table, round, question) {
   const accepted = round.timeline.find((entry) => entry.id === round.accepted);
   const href = `#/match/${table.match.id}/review/${round.number}`;
   return (
     accepted &&
     row(
-      accepted.ruling.position.moves_played > 0 && h("a", { class: "button", href }, icon("hint"), "Review"),
-      button("Download", () => downloadRound(table, round), { symbol: "download" }),
+      accepted.ruling.position.moves_played > 0 &&
+        h("a", { class: "button stacked", href }, icon("hint"), "Review"),
+      question,
+      button("Download", () => downloadRound(table, round), { symbol: "download", kind: "stacked" }),
     )
   );
 }

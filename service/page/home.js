@@ -1,4 +1,4 @@
-// The first screen: start a match, digitize a sheet, print the kit, or go back to something earlier.
+// The first screen: start a match, settle a dispute, digitize a sheet, print the kit, or open something earlier.
 
 import { download, get, post } from "./api.js";
 import { attempt, choose } from "./dialogs.js";
@@ -19,11 +19,12 @@ export async function showHome(root) {
       h("img", { src: "/page/logo.svg", alt: "", width: 52, height: 52 }),
       h("div", {}, h("h1", {}, "Sprouts referee"), h("p", {}, "One photo after each move.")),
     ),
-    newMatchForm(),
     row(
+      h("a", { class: "button stacked", href: "#/dispute" }, icon("unsure"), "Settle a dispute"),
       h("a", { class: "button stacked", href: "#/digitize" }, icon("camera"), "Digitize a sheet"),
       button("Print the kit", offerKit, { symbol: "print", kind: "stacked" }),
     ),
+    newMatchForm(),
     matches,
     sheets,
   );

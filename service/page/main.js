@@ -1,9 +1,11 @@
 // Picks the screen from the address, so that a reload comes back to the same place.
 
+import { showDispute } from "./dispute.js";
 import { h } from "./dom.js";
 import { showHome } from "./home.js";
+import { showDigitize, showNewDispute } from "./intake.js";
 import { showReview } from "./review.js";
-import { showDigitize, showSheet } from "./sheet.js";
+import { showSheet } from "./sheet.js";
 import { showTable } from "./table.js";
 
 const SCREENS = [
@@ -11,6 +13,8 @@ const SCREENS = [
   [/^#\/match\/(\w+)$/, showTable],
   [/^#\/sheet\/(\w+)$/, showSheet],
   [/^#\/digitize$/, showDigitize],
+  [/^#\/dispute\/(\w+)(?:\/(\d+))?$/, showDispute],
+  [/^#\/dispute$/, showNewDispute],
   [/^/, showHome],
 ];
 

@@ -3,19 +3,26 @@
 import { get } from "./api.js";
 import { curve, rings, route, shade } from "./marks.js";
 import { Tool } from "./tool.js";
-import { curveWords } from "./words.js";
+import { counted, curveWords } from "./words.js";
+
+const tightRing = (place, unit) => place && rings([{ x: place[0], y: place[1] }], "unsure", unit);
 
 class RouteTool extends Tool {
   answer = null;
 
   marks(unit) {
-    const { path, regions = [], walls = [], tight, tight_at } = this.answer ?? {};
+    const { path, regions = [], walls = [], full_dots = [], tight, tight_at } = this.answer ?? {};
     const owners = [...new Set(regions.map((region) => region.dot))];
     return [
       regions.map((region) => shade(region, owners.indexOf(region.dot) % 2)),
       walls.map((wall) => curve(wall.path, "wall")),
       path?.length > 0 && route(path, tight ? "unsure" : "good"),
-      tight_at && rings([{ x: tight_at[0], y: tight_at[1] }], "unsure", unit),
+      rings(
+        this.dots.filter(({ label }) => full_dots.includes(label)),
+        "bad",
+        unit,
+      ),
+      tightRing(tight_at, unit),
     ];
   }
 
@@ -76,6 +83,27 @@ export class AnyMoveQuestion extends RouteTool {
   }
 }
 
+/** Whether any move is left, and whose it is, for a game that has no names and no scoreboard. */
+export class TurnQuestion extends RouteTool {
+  start() {
+    this.consult(async () => {
+      const { position, result } = this.entry.ruling;
+      const answer = await this.table.ask("route", {});
+      const mover = position.moves_played % 2 ? "second" : "first";
+      const rules = this.table.sheet.misere ? ", misère" : "";
+      const note = `${counted(position.starting_dots, "starting dot")}, ${counted(position.moves_played, "move")}${rules}.`;
+      this.showAnswer(answer);
+      if (!result.winner) {
+        const title = `${mover === "first" ? "First" : "Second"} player’s turn`;
+        return { tone: "good", title, text: answer.message, note };
+      }
+      const why = answer.message.replace(/^No move is left: (.)/, (_, first) => first.toUpperCase());
+      const text = `${why} It is the ${mover} player’s turn, so the ${result.winner} player wins.`;
+      return { tone: "win", title: "No move is left", text, note };
+    });
+  }
+}
+
 export class HintQuestion extends RouteTool {
   start() {
     this.consult(async () => {
@@ -117,7 +145,8 @@ export class CurveQuestion extends Tool {
 
   marks(unit) {
     const tone = this.check ? this.card.tone : "trace";
-    return [this.path && route(this.path, tone), rings(this.check?.violations ?? [], "bad", unit)];
+    const { violations = [], tight_at } = this.check ?? {};
+    return [this.path && route(this.path, tone), rings(violations, "bad", unit), tightRing(tight_at, unit)];
   }
 
   onTrace(trace) {

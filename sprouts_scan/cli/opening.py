@@ -55,11 +55,11 @@ def open_game(
 def game_on(found: Scan, number: int | None, digest: str | None) -> Game:
     if not found.games:
         return Game.of(found)
-    return Game.from_rulings([_pick(found.games, number).as_ruling(found.photo, digest)])
+    return Game.from_rulings([pick_game(found.games, number).as_ruling(found.photo, digest)])
 
 
 def _from_notation(text: str | bytes, number: int | None) -> Game:
-    return Game.of(_pick(parse_games(text) if len(read_games(text)) > 1 else [parse_game(text)], number))
+    return Game.of(pick_game(parse_games(text) if len(read_games(text)) > 1 else [parse_game(text)], number))
 
 
 def _begins_like_json(data: bytes) -> bool:
@@ -72,12 +72,12 @@ def _from_json(data: bytes, name: str, number: int | None) -> Game | list[Game]:
 
     content = parse_json(data, name)
     if not is_match(content):
-        return _pick([record_from_data(content, name)], number)
+        return pick_game([record_from_data(content, name)], number)
     rounds = rounds_from_data(content, name)
-    return rounds if number is None else _pick(rounds, number)
+    return rounds if number is None else pick_game(rounds, number)
 
 
-def _pick(games: Sequence[_Item], number: int | None) -> _Item:
+def pick_game(games: Sequence[_Item], number: int | None) -> _Item:
     if number is None and len(games) > 1:
         raise InputError("bad_option", f"There are {len(games)} games here. Pick one with --game N.")
     if number is not None and not 1 <= number <= len(games):

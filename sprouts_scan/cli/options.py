@@ -18,6 +18,9 @@ Crop = Annotated[
 PageNumber = Annotated[
     int | None, typer.Option("--page", min=1, metavar="N", help="Which page, if a PDF or TIFF has several.")
 ]
+GameNumber = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Which game, if the sheet has several.")
+]
 Annotate = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="Write each photo here with its ruling drawn on it.")
 ]

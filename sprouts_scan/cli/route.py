@@ -38,9 +38,7 @@ def route(
         typer.Option(metavar="FILE", help="With a record: its last accepted photo, if that has moved."),
     ] = None,
     overwrite: options.Overwrite = False,
-    game: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Which game, if the sheet has several.")
-    ] = None,
+    game: options.GameNumber = None,
     page: options.PageNumber = None,
     starting_dots: options.StartingDots = None,
     crop: options.Crop = None,
@@ -52,7 +50,7 @@ def route(
     from sprouts_scan.game import sentences
     from sprouts_scan.game.history import Game
     from sprouts_scan.game.ruling import Finding
-    from sprouts_scan.render.route_overlay import draw_answer
+    from sprouts_scan.render.route_overlay import draw_answer, draw_choice
     from sprouts_scan.routing.answers import RouteAnswer, RouteCheck
     from sprouts_scan.routing.checking import check_route
     from sprouts_scan.routing.finding import find_route
@@ -97,7 +95,10 @@ def route(
         backdrop = backdrop or route_input.recorded_photo(recorded, source)
         route_input.check_fits(backdrop, answer.drawing)
         check_target(picture, PICTURE_SUFFIXES, identities([Path(backdrop.name)]))
-        write_atomically(picture, draw_answer(backdrop, answer.drawing, answer))
+        if played is None:
+            write_atomically(picture, draw_choice(backdrop, found, answer.message))
+        else:
+            write_atomically(picture, draw_answer(backdrop, answer.drawing, answer, zoom=True))
     if as_json:
         from sprouts_scan.game.schema import AskedAbout
 

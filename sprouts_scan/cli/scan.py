@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -28,6 +29,7 @@ def scan(
     annotate: options.Annotate = None,
     stages: options.Stages = None,
     as_json: options.Json = False,
+    game: options.GameNumber = None,
 ) -> Status:
     """Read every game on a photo, or on each of a stack of them."""
     from sprouts_scan.cli import scan_report
@@ -41,6 +43,8 @@ def scan(
     pages = pages_of(listing.files)
     # A folder is a stack even if it holds one photo, so that a script always gets the same shape.
     is_stack = len(pages) > 1 or listing.files != photos
+    if game and is_stack:
+        raise InputError("bad_option", "--game picks a game on one photo, not in a folder or several pages.")
     sheets = []
     for page in with_progress(pages, "Scanning"):
         sheet = scan_report.Sheet(str(page.path), page.number, title=page.titled(str(page.path)))
@@ -49,10 +53,15 @@ def scan(
             photo = page_of(page.open(), page.number)
             sheet.found = found = scanning.scan(photo, starting_dots=starting_dots, misere=misere, crop=box)
             pictures.write(page, photo, found, box)
-            for number, game in enumerate(found.games if export else (), 1):
+            if game and found.games:
+                from sprouts_scan.cli.opening import pick_game
+
+                sheet.found = found = replace(found, games=(pick_game(found.games, game),))
+                sheet.first_number = game
+            for number, scanned in enumerate(found.games if export else (), 1):
                 from sprouts_scan.game.history import Game
 
-                ruling = game.as_ruling(sheet.title, page.digest)
+                ruling = scanned.as_ruling(sheet.title, page.digest)
                 played = Game.from_rulings([ruling], misere=misere, starting_dots=starting_dots, crop=box)
                 parts = [page.stem] * is_stack + [str(number)] * (len(found.games) > 1)
                 sheet.written += exporter.write(played, *parts)

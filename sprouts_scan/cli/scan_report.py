@@ -19,6 +19,8 @@ class Sheet(ScannedPage):
     """A page with the name that it is printed under, and the files that were written from it."""
 
     title: str = ""
+    first_number: int = 1
+    """A game that was picked keeps the number that it has on the sheet."""
     written: list[str] = field(default_factory=list)
 
     @property
@@ -43,7 +45,7 @@ def say_sheet(sheet: Sheet, *, named: bool, degrees: bool, exporting: bool) -> N
     margin = "  " * named
     if named:
         say(sheet.title)
-    for number, game in enumerate(sheet.games, 1):
+    for number, game in enumerate(sheet.games, sheet.first_number):
         heading = f"{margin}Game {number}  "
         indent = " " * len(heading)
         lines = [*sentences.describe_game(game), f"Degrees: {sentences.describe_degrees(game.drawing)}"]

@@ -27,6 +27,9 @@ def annotate(photo: PhotoSource, ruling: Ruling | Scan | ScannedGame, *, caption
         for findings, colour in ((part.violations, VERMILION), (part.doubts, AMBER)):
             for place in filter(None, (finding.place for finding in findings)):
                 overlay.ring(place, RING_PX, colour, 6)
+    for number, part in enumerate(parts if len(parts) > 1 else (), 1):
+        if part.drawing:
+            overlay.number_game(part.drawing, number)
     if caption:
         is_illegal = any(part.verdict is Verdict.ILLEGAL for part in parts)
         overlay.caption(_caption(shown), VERMILION if is_illegal else DARK)
@@ -36,9 +39,10 @@ def annotate(photo: PhotoSource, ruling: Ruling | Scan | ScannedGame, *, caption
 def _caption(ruling: Ruling | Scan) -> list[str]:
     if isinstance(ruling, Ruling):
         return list(_once_each(sentences.describe_ruling(ruling)))
-    return [" ".join(_once_each(sentences.describe_game(game))) for game in ruling.games] + [
-        doubt.message for doubt in ruling.doubts
-    ]
+    games = [" ".join(_once_each(sentences.describe_game(game))) for game in ruling.games]
+    if len(games) > 1:
+        games = [f"Game {number}. {said}" for number, said in enumerate(games, 1)]
+    return games + [doubt.message for doubt in ruling.doubts]
 
 
 def _once_each(said: list[str]) -> dict[str, None]:

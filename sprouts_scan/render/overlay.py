@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sprouts_scan.game.drawing import Drawing
 from sprouts_scan.polyline import Points, as_place, distances, heading, project, resample
 from sprouts_scan.render.jpeg import jpeg_file, text_width_px
-from sprouts_scan.render.palette import BLUE, DARK, GREEN, WHITE
+from sprouts_scan.render.palette import BLUE, DARK, GREEN, MAGENTA, WHITE
 from sprouts_scan.render.scene import BASELINE, Area, Curve, Disc, Scene, Shape, Text
 from sprouts_scan.rules.position import MAX_DEGREE
 from sprouts_scan.sources.photo import Photo, scaling
@@ -19,19 +19,34 @@ LONG_SIDE_PX = 1600
 # Labels are this share of the drawing's size high, within these limits.
 LABEL_SHARE = 0.04
 LABEL_RANGE_PX = (17, 34)
+# A game's number is larger than any label, so that the two are never confused.
+GAME_NUMBER_PX = 40
+# A zoomed picture has this share of the game's size as a margin, which leaves room for labels and rings.
+MARGIN_SHARE = 0.18
+# It shows at least this share of the photo's long side, since enlarging further shows only blur.
+LEAST_SHARE = 0.2
 
 
 class Overlay:
     """Places are pixels of the photo. Widths and radii are pixels of the scene, and `zoom` converts to them."""
 
-    def __init__(self, photo: Photo) -> None:
-        self.zoom = LONG_SIDE_PX / max(photo.size)
-        self._width, self._height = size = [max(1, round(side * self.zoom)) for side in photo.size]
-        shrinking = self._width < photo.pixels.shape[1]
+    def __init__(self, photo: Photo, around: Points | None = None) -> None:
+        """With `around`, only the part of the photo that holds those places is shown."""
+        photo = photo if around is None else photo.sharper()
+        pixels, to_pixels = photo.pixels, photo.to_pixels
+        extent = np.array(photo.size, float)
+        if around is not None:
+            left, top, right, bottom = _window(project(to_pixels, around), pixels.shape[1], pixels.shape[0])
+            pixels = pixels[top:bottom, left:right]
+            extent = np.array([right - left, bottom - top]) / np.diag(to_pixels)[:2]
+            to_pixels = np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]]) @ to_pixels
+        self.zoom = LONG_SIDE_PX / float(extent.max())
+        self._width, self._height = size = [max(1, round(side * self.zoom)) for side in extent.tolist()]
+        shrinking = self._width < pixels.shape[1]
         self._backdrop = cv2.resize(
-            photo.pixels, size, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC
+            pixels, size, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC
         )
-        self._from_photo = scaling(self._width / photo.size[0], self._height / photo.size[1])
+        self._from_photo = scaling(self._width / pixels.shape[1], self._height / pixels.shape[0]) @ to_pixels
         self._shapes: list[Shape] = []
 
     def jpeg(self) -> bytes:
@@ -80,6 +95,16 @@ class Overlay:
             ink = np.vstack([ink, (spot + place) / 2, spot])
             self.tag(spot, f"{dot.label}{degrees[dot.label]}", colour, height_px)
 
+    def number_game(self, drawing: Drawing, number: int) -> None:
+        """Above the drawing, or as near to that as the picture's edge allows."""
+        if not drawing.dots:
+            return
+        ink = project(self._from_photo, ink_of(drawing))
+        above = (ink[:, 0].min() + ink[:, 0].max()) / 2, ink[:, 1].min() - 2.2 * GAME_NUMBER_PX
+        margin = GAME_NUMBER_PX * np.array([2.5, 0.8])
+        inside = np.clip(above, margin, (self._width, self._height) - margin)
+        self.tag(project(np.linalg.inv(self._from_photo), inside), f"Game {number}", MAGENTA, GAME_NUMBER_PX)
+
     def caption(self, sentences: Sequence[str], colour: str) -> None:
         """Adds a band of text under the photo."""
         size, top = max(14, self._width // 42), self._height
@@ -96,3 +121,17 @@ class Overlay:
         self._shapes.append(Area(band, colour))
         for number, row in enumerate(rows, 1):
             self._shapes.append(Text((size, top + step * number - BASELINE * size), row, size, WHITE))
+
+
+def ink_of(drawing: Drawing) -> Points:
+    return np.vstack([drawing.places, *(line.path for line in drawing.lines)])
+
+
+def _window(places: Points, width: int, height: int) -> tuple[int, int, int, int]:
+    """The left, top, right and bottom of a part of the picture that holds these places with a margin."""
+    places = np.clip(places, 0, (width, height))
+    middle, spans = (places.min(0) + places.max(0)) / 2, np.ptp(places, axis=0)
+    half = np.maximum(spans / 2 + MARGIN_SHARE * spans.max(), LEAST_SHARE * max(width, height) / 2)
+    left, top = np.maximum(np.floor(middle - half), 0)
+    right, bottom = np.minimum(np.ceil(middle + half), (width, height))
+    return int(left), int(top), int(right), int(bottom)

@@ -2,11 +2,15 @@
 
 from itertools import cycle
 
+import numpy as np
+
 from sprouts_scan.errors import wrong_type
 from sprouts_scan.game.drawing import Drawing
 from sprouts_scan.game.history import Game, GameSource
+from sprouts_scan.game.ruling import Scan
 from sprouts_scan.maker import MAKER
-from sprouts_scan.render.overlay import Overlay
+from sprouts_scan.polyline import Points
+from sprouts_scan.render.overlay import Overlay, ink_of
 from sprouts_scan.render.palette import AMBER, BLUE, DARK, GREEN, PINK, SKY, VERMILION, WHITE, YELLOW
 from sprouts_scan.routing.answers import RouteAnswer, RouteCheck, Shade
 from sprouts_scan.sources.photo import PhotoSource, as_photo
@@ -23,15 +27,16 @@ def draw_answer(
     answer: RouteAnswer | RouteCheck,
     *,
     caption: bool = True,
+    zoom: bool = False,
 ) -> bytes:
     """The photo with the answer drawn on it, as a JPEG. Without the caption it keeps the photo's shape.
 
-    `drawing` is the drawing or the game that was asked about.
+    `drawing` is the drawing or the game that was asked about. `zoom` shows only that part of the photo.
     """
     if not isinstance(answer, RouteAnswer | RouteCheck):
         raise wrong_type("answer", "what find_route or check_route returned", answer)
     shown = drawing if isinstance(drawing, Drawing | None) else Game.of(drawing).as_read
-    overlay = Overlay(as_photo(photo))
+    overlay = Overlay(as_photo(photo), _extent(shown, answer) if zoom else None)
     rings = [(answer.tight_at, AMBER), *((doubt.place, AMBER) for doubt in answer.doubts)]
     if isinstance(answer, RouteAnswer):
         _shade(overlay, answer.regions)
@@ -53,6 +58,22 @@ def draw_answer(
     if caption:
         overlay.caption([answer.message], VERMILION if answer.possible is False else DARK)
     return _signed(overlay.jpeg())
+
+
+def draw_choice(photo: PhotoSource, found: Scan, message: str) -> bytes:
+    """The photo with its games numbered, for a question that names none of them."""
+    overlay = Overlay(as_photo(photo))
+    for number, game in enumerate(found.games, 1):
+        overlay.number_game(game.drawing, number)
+    overlay.caption([message], DARK)
+    return _signed(overlay.jpeg())
+
+
+def _extent(drawing: Drawing | None, answer: RouteAnswer | RouteCheck) -> Points | None:
+    if drawing is None or not drawing.dots:
+        return None
+    doubted = [doubt.place for doubt in answer.doubts if doubt.place]
+    return np.vstack([ink_of(drawing), *doubted, *([] if answer.path is None else [answer.path])])
 
 
 def _signed(jpeg: bytes) -> bytes:

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.service.phone import KEY, Phone
+from tests.service.planted import three_games
 from tests.service.running import HOST, running
 
 
@@ -18,6 +19,13 @@ def connect(tmp_path):
 @pytest.fixture
 def client(connect):
     return connect()
+
+
+@pytest.fixture
+def planted_scan(monkeypatch):
+    """Every sheet is read as `three_games`, and the service starts without loading the network."""
+    for module in ("app", "routes.stateless"):
+        monkeypatch.setattr(f"sprouts_scan.service.{module}.scan", three_games)
 
 
 @pytest.fixture(scope="module")

@@ -76,9 +76,11 @@ class Phone:
 
     def on_screen(self, sheet, places):
         """Where the photo on screen shows these places of the sheet, which are given in millimetres."""
+        return self.on_photo([game.view(str(sheet)).at(place) for place in places])
+
+    def on_photo(self, pixels):
         self.settle()
-        view = game.view(str(sheet))
-        return np.array(self.page.evaluate(_ON_SCREEN, [list(view.at(place)) for place in places]))
+        return np.array(self.page.evaluate(_ON_SCREEN, np.array(pixels, float).tolist()))
 
     def touch(self, sheet, place):
         self.page.touchscreen.tap(*self.on_screen(sheet, [place])[0])

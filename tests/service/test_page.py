@@ -87,6 +87,9 @@ def test_a_match_of_two_rounds(phone):
     phone.photograph(5)
     phone.sees("Blue wins round 1!")
     phone.fits("won")
+    phone.tap("Any move left?")
+    phone.sees("No move is left")
+    phone.tap("Back to the game")
 
     phone.tap("Review")
     phone.sees("Move 4 let the win slip", "A winning move was")

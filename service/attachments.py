@@ -3,6 +3,7 @@
 import json
 
 import cv2
+import numpy as np
 
 from sprouts_scan.game.record import ruling_from_data, ruling_to_data
 from sprouts_scan.game.ruling import Ruling
@@ -12,6 +13,8 @@ from .store import PHOTO_PREFIX, Store
 
 # A correction reads the stored copy again, so faint pencil has to survive in it.
 JPEG_QUALITY = 92
+# Sharp in a list on a phone with three pixels to the point.
+THUMBNAIL_SIDE_PX = 240
 
 
 def photo_attachment(photo_id: str, photo: Photo) -> dict[str, bytes]:
@@ -22,6 +25,14 @@ def photo_attachment(photo_id: str, photo: Photo) -> dict[str, bytes]:
 
 def stored_jpeg(store: Store, document_id: str, photo_id: str) -> bytes:
     return store.attachment(document_id, PHOTO_PREFIX + photo_id)
+
+
+def thumbnail(jpeg: bytes) -> bytes:
+    pixels = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_REDUCED_COLOR_2)
+    assert pixels is not None
+    scale = min(1, THUMBNAIL_SIDE_PX / max(pixels.shape[:2]))
+    size = [max(1, round(side * scale)) for side in pixels.shape[1::-1]]
+    return cv2.imencode(".jpg", cv2.resize(pixels, size, interpolation=cv2.INTER_AREA))[1].tobytes()
 
 
 def reopened(jpeg: bytes, name: str, size: tuple[int, int]) -> Photo:

@@ -7,9 +7,11 @@ from pydantic import BaseModel, Field
 
 from sprouts_scan.game import schema
 from sprouts_scan.game.drawing import Drawing
+from sprouts_scan.game.ruling import Verdict
 from sprouts_scan.game.schema import Reply
+from sprouts_scan.rules.position import Player
 
-from .matches.model import Ending, Entry, Match, Round
+from .matches.model import Ending, Entry, Match, Reopening, Round
 
 
 class Health(Reply):
@@ -28,6 +30,7 @@ class RoundState(BaseModel):
     accepted: str | None = Field(description="The entry that holds the position; questions refer to it.")
     last_move_is_final: bool = Field(description="The next move had begun, so it cannot be taken back.")
     timeline: list[Entry]
+    reopenings: list[Reopening]
 
     @classmethod
     def of(cls, played: Round) -> Self:
@@ -40,6 +43,7 @@ class RoundState(BaseModel):
             accepted=played.accepted.id if played.accepted else None,
             last_move_is_final=played.last_move_is_final,
             timeline=played.entries,
+            reopenings=played.reopenings,
         )
 
 
@@ -77,6 +81,11 @@ class PhotoRuling(Reply):
     match: MatchState
 
 
+class Withdrawal(Reply):
+    withdrawn: bool = Field(description="False if no photo with that key stood.")
+    match: MatchState
+
+
 class MatchRecord(MatchState):
     records: list[dict[str, object]] = Field(description="The game record of each round.")
 
@@ -95,11 +104,19 @@ class Invitation(Reply):
     link: str | None = Field(description="Null unless the service is shared on a LAN.")
 
 
+class GameOutcome(BaseModel):
+    verdict: Verdict
+    winner: Player | None
+
+
 class SheetSummary(Reply):
     id: str
     created: datetime
     games: int
     page: int | None = Field(description="Null unless its file has several pages.")
+    misere: bool
+    results: list[GameOutcome]
+    has_photo: bool
 
 
 class SheetList(Reply):

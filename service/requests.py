@@ -107,3 +107,7 @@ class RouteQuestion(Change):
 
 class ProposedRoute(Change):
     points: Trace
+
+
+class SheetRules(Request):
+    misere: StrictBool

@@ -28,10 +28,16 @@ class Sheet(Document):
     scan: schema.Scan
     pages: tuple[str, ...] = ()
     """The sheets of all the pages of its file, if that has several."""
+    upload_key: str | None = None
 
     @property
     def page(self) -> int:
         return self.pages.index(self.id) + 1 if self.pages else 1
+
+    def score_as(self, *, misere: bool) -> None:
+        for game in self.scan.games if misere != self.misere else ():
+            game.result.winner = game.result.winner and game.result.winner.other
+        self.misere = misere
 
 
 def sheet_ids(file: PictureFile, options: str, upload_key: str | None) -> list[str]:
@@ -41,7 +47,12 @@ def sheet_ids(file: PictureFile, options: str, upload_key: str | None) -> list[s
 
 
 def keep_page(
-    store: Store, ids: list[str], page: int, name: str, read: Callable[[], tuple[Photo, Scan]]
+    store: Store,
+    ids: list[str],
+    page: int,
+    name: str,
+    read: Callable[[], tuple[Photo, Scan]],
+    key: str | None = None,
 ) -> None:
     """A bad page among several is kept as a sheet that says so, and has no photo."""
     if store.holds(Sheet, ids[page - 1]):
@@ -65,6 +76,7 @@ def keep_page(
         misere=scan.misere,
         scan=schema.Scan.model_validate(scan),
         pages=tuple(ids) if len(ids) > 1 else (),
+        upload_key=key,
     )
     store.save(sheet, attachments)
 

@@ -114,6 +114,11 @@ class Store:
             rows = database.execute(query, (kind.kind, limit, offset)).fetchall()
         return [kind.model_validate_json(body) for (body,) in rows]
 
+    def ids_with(self, kind: type[Document], field: str, value: str) -> list[str]:
+        query = "SELECT id FROM documents WHERE kind = ? AND json_extract(body, ?) = ?"
+        with self._open() as database:
+            return [found for (found,) in database.execute(query, (kind.kind, f"$.{field}", value))]
+
     def attachment(self, document_id: str, name: str) -> bytes:
         is_photo = name.startswith(PHOTO_PREFIX)
         if is_photo and (jpeg := self._photos.read(document_id, name.removeprefix(PHOTO_PREFIX))):

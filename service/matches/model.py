@@ -47,12 +47,21 @@ class Upload(BaseModel):
     key: str | None
 
 
+class Reopening(BaseModel):
+    """A round that was over, and so open to review, went on."""
+
+    time: datetime = Field(default_factory=now)
+    outcome: Ending
+    after: str | None = Field(description="The entry of the timeline that it follows.")
+
+
 class Round(BaseModel):
     number: int
     entries: list[Entry] = []
     declared: Ending | None = None
     """Set when the players close the round themselves."""
     resigned: int | None = None
+    reopenings: list[Reopening] = []
 
     @property
     def starter(self) -> int:
@@ -109,7 +118,7 @@ class Round(BaseModel):
 
     def undo(self, *, misread: bool = False) -> None:
         """Reverses the last thing that happened: a closing, a correction or a photo."""
-        last = self.last
+        last, outcome = self.last, self.outcome
         if self.declared:
             self.declared = self.resigned = None
         elif last is None:
@@ -120,10 +129,15 @@ class Round(BaseModel):
         elif misread:
             last.fate = Fate.OVERRULED
         elif last.corrects:
+            for reopening in self.reopenings:
+                reopening.after = last.corrects if reopening.after == last.id else reopening.after
             self.entries.remove(last)
             self.entry(last.corrects).fate = Fate.STANDS
         else:
             last.fate = Fate.TAKEN_BACK
+        if outcome and not self.outcome:
+            after = self.entries[-1].id if self.entries else None
+            self.reopenings.append(Reopening(outcome=outcome, after=after))
 
     def close(self, outcome: Ending, player: int | None = None) -> None:
         if outcome is Ending.WON:
@@ -169,6 +183,27 @@ class Match(Document):
             message = f"Round {self.current.number} is still being played. Finish or close it first."
             raise Refusal(409, "round_not_over", message)
         self.rounds.append(Round(number=len(self.rounds) + 1))
+
+    def undo(self, *, misread: bool = False) -> None:
+        """In a later round with nothing in its record, the last thing that happened is its start."""
+        playing = self.current
+        if playing.number > 1 and not (playing.entries or playing.declared or playing.reopenings):
+            self.rounds.pop()
+        else:
+            playing.undo(misread=misread)
+
+    def withdraw(self, key: str) -> bool:
+        """Takes back the photo that was uploaded with this key. False if none stands."""
+        photo_ids = {upload.photo_id for upload in self.uploads if upload.key == key}
+        standing = [
+            entry for played in self.rounds for entry in played.standing if entry.photo_id in photo_ids
+        ]
+        if not standing:
+            return False
+        if standing[-1] is not self.current.last or standing[-1].corrects or self.current.declared:
+            raise Refusal(409, "next_move_begun", "Play has gone on since that photo. Use Undo to go back.")
+        self.current.undo()
+        return True
 
     def entry_repeated_by(self, digest: str, key: str | None) -> Entry | None:
         """The ruling already given on this upload: known by its key, or without one by its bytes."""

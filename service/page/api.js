@@ -18,7 +18,7 @@ function offline() {
 export function request(
   method,
   path,
-  { body, headers = {}, type = "json", signal, onProgress, timeoutMs } = {},
+  { body, headers = {}, type = "json", signal, onProgress, onHeaders, timeoutMs } = {},
 ) {
   return new Promise((resolve, reject) => {
     const xhr = new XMLHttpRequest();
@@ -31,6 +31,7 @@ export function request(
     xhr.onerror = xhr.ontimeout = xhr.onabort = () => reject(offline());
     xhr.onloadend = () => signal?.removeEventListener("abort", abort);
     xhr.onload = async () => {
+      onHeaders?.((name) => xhr.getResponseHeader(name));
       if (xhr.status >= 400) reject(await failureOf(xhr));
       else if (xhr.response || [204, 304].includes(xhr.status)) resolve(xhr.response);
       else reject(offline());
@@ -56,10 +57,11 @@ export const remove = (path) => request("DELETE", path);
 export const post = (path, fields = {}) =>
   request("POST", path, { body: JSON.stringify(fields), headers: { "Content-Type": "application/json" } });
 
-export async function download(path, fileName) {
+/** Saves a file under the name that the service gives it. */
+export async function download(path) {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(await get(path, { type: "blob" }));
-  link.download = fileName;
+  const onHeaders = (header) => (link.download = header("Content-Disposition")?.match(/"(.+)"/)?.[1] ?? "");
+  link.href = URL.createObjectURL(await get(path, { type: "blob", onHeaders }));
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), PATIENCE_MS);
 }

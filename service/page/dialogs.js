@@ -61,11 +61,11 @@ const FORMATS = [
   ["graphml", "Graph", "GraphML, for graph programs"],
 ];
 
-export function offerDownloads(title, path, fileStem) {
+export function offerDownloads(title, path) {
   const choices = FORMATS.map(([format, label, detail]) => ({
     label,
     detail,
-    run: () => download(`${path}/export?format=${format}`, `${fileStem}.${format}`),
+    run: () => download(`${path}/export?format=${format}`),
   }));
   return choose(title, null, choices);
 }

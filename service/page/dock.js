@@ -12,7 +12,7 @@ export function dockButtons(table, stop) {
   if (table.tool) return table.tool.buttons();
   if (table.browsing) {
     return [
-      stop.entry || !stop.round.outcome ? stepButtons(table, stop) : afterRoundButtons(table, stop.round),
+      stop.entry || stop.reopening || !stop.round.outcome ? stepButtons(table, stop) : afterRoundButtons(table, stop.round),
       row(button("Back to now", () => table.browse(null), { kind: "primary tall" })),
     ];
   }

@@ -1,15 +1,14 @@
 // The first screen: start a match, settle a dispute, digitize a sheet, print the kit, or open something earlier.
 
-import { download, get, post } from "./api.js";
+import { download, post } from "./api.js";
 import { attempt, choose } from "./dialogs.js";
 import { button, h, icon, put, row } from "./dom.js";
-import { counted, dayOf } from "./words.js";
+import { pastMatches, savedSheets, waitingPhotos } from "./past.js";
+import { primer } from "./primer.js";
 
 const MAX_STARTING_DOTS = 50;
-const PAGE_SIZE = 10;
 
-export async function showHome(root) {
-  const [matches, sheets] = [h("section", { class: "past" }), h("section", { class: "past" })];
+export function showHome(root, signal) {
   root.className = "home";
   put(
     root,
@@ -19,19 +18,17 @@ export async function showHome(root) {
       h("img", { src: "/page/logo.svg", alt: "", width: 52, height: 52 }),
       h("div", {}, h("h1", {}, "Sprouts referee"), h("p", {}, "One photo after each move.")),
     ),
+    waitingPhotos(signal),
     row(
       h("a", { class: "button stacked", href: "#/dispute" }, icon("unsure"), "Settle a dispute"),
       h("a", { class: "button stacked", href: "#/digitize" }, icon("camera"), "Digitize a sheet"),
       button("Print the kit", offerKit, { symbol: "print", kind: "stacked" }),
     ),
     newMatchForm(),
-    matches,
-    sheets,
+    primer(),
+    pastMatches(signal),
+    savedSheets(signal),
   );
-  await Promise.all([
-    list(matches, "Past matches", "matches", matchLink),
-    list(sheets, "Digitized sheets", "sheets", sheetLink),
-  ]);
 }
 
 function newMatchForm() {
@@ -101,7 +98,7 @@ function offerKit() {
   const dots = dotCounter();
   const paper = (name, label) => ({
     label,
-    run: () => download(`kit.pdf?starting_dots=${dots.count}&paper=${name}`, "sprouts-kit.pdf"),
+    run: () => download(`kit.pdf?starting_dots=${dots.count}&paper=${name}`),
   });
   const text = h(
     "p",
@@ -114,28 +111,3 @@ function offerKit() {
     [paper("a4", "A4 paper"), paper("letter", "Letter paper")],
   );
 }
-
-async function list(section, title, kind, linkTo, offset = 0) {
-  // One more than is shown, to learn whether there are more.
-  const items = (await get(`${kind}?limit=${PAGE_SIZE + 1}&offset=${offset}`))[kind];
-  if (items.length && !offset) section.append(h("h2", {}, title));
-  section.querySelector("button")?.remove();
-  section.append(...items.slice(0, PAGE_SIZE).map(linkTo));
-  const more = (event) => {
-    event.currentTarget.disabled = true;
-    attempt(() => list(section, title, kind, linkTo, offset + PAGE_SIZE));
-  };
-  if (items.length > PAGE_SIZE) section.append(button("Show older ones", more, { kind: "quiet" }));
-}
-
-const pastLink = (href, title, detail) =>
-  h("a", { href }, h("span", {}, h("b", {}, title), h("small", {}, detail)), icon("forward"));
-
-function matchLink({ id, players, score, round, starting_dots, misere, updated }) {
-  const title = [h("bdi", {}, players[0]), ` ${score[0]} – ${score[1]} `, h("bdi", {}, players[1])];
-  const details = [`Round ${round}`, counted(starting_dots, "dot"), misere && "misère", dayOf(updated)];
-  return pastLink(`#/match/${id}`, title, details.filter(Boolean).join(" · "));
-}
-
-const sheetLink = ({ id, games, page, created }) =>
-  pastLink(`#/sheet/${id}`, counted(games, "game"), `${page ? `Page ${page} · ` : ""}${dayOf(created)}`);

@@ -30,7 +30,7 @@ export const showNewDispute = (root, signal) =>
     nextScreen: "dispute",
   });
 
-async function showIntake(root, signal, { title, text, takesPages, nextScreen }) {
+function showIntake(root, signal, { title, text, takesPages, nextScreen }) {
   const [card, dock, misere] = [new Card(), h("div", { class: "dock" }), h("input", { type: "checkbox" })];
   const steps = [...STEPS, takesPages && "For a scanner's PDF or TIFF, use Gallery. Every page is read."];
   const render = () => {
@@ -59,6 +59,5 @@ async function showIntake(root, signal, { title, text, takesPages, nextScreen })
   );
   root.className = "screen";
   put(root, sheetHeader(title), card.element, h("div", { class: "rules" }, list, option), dock, camera.inputs);
-  render();
-  await camera.resume();
+  camera.catchUp();
 }

@@ -1,5 +1,6 @@
 // Picks the screen from the address, so that a reload comes back to the same place.
 
+import { resumeAll } from "./delivery.js";
 import { showDispute } from "./dispute.js";
 import { h } from "./dom.js";
 import { showHome } from "./home.js";
@@ -45,3 +46,4 @@ async function navigate() {
 
 addEventListener("hashchange", navigate);
 navigate();
+resumeAll();

@@ -19,21 +19,27 @@ export function offerMenu(table) {
     playing && { label: "Record the round as unresolved", run: () => offerUnresolved(table) },
     { label: "Add a second phone", run: () => invite(table) },
     round.accepted && { label: "Download this round", run: () => downloadRound(table, round) },
-    { label: "Download the whole match", run: () => download(`${table.path}/export`, "sprouts-match.json") },
+    { label: "Download the whole match", run: () => download(`${table.path}/export`) },
     { label: "Delete the match", kind: "danger", run: () => offerDeleting("match", table.path) },
   ]);
 }
 
 export const downloadRound = (table, { number }) =>
-  offerDownloads(`Download round ${number}`, `${table.path}/rounds/${number}`, `sprouts-round-${number}`);
+  offerDownloads(`Download round ${number}`, `${table.path}/rounds/${number}`);
+
+/** A later round with nothing in its record, whose start can still be undone. */
+export const isUnbegun = ({ number, outcome, timeline, reopenings }) =>
+  number > 1 && !outcome && !timeline.length && !reopenings.length;
 
 export function offerUndo(table) {
   const { match, round, last } = table;
   const undo = (label, misread = false) => [
     { label, kind: misread ? "" : "primary", run: table.later("undo", { misread }) },
   ];
+  if (isUnbegun(round))
+    return choose(`Go back to round ${round.number - 1}?`, "This round has not begun.", undo("Go back"));
   if (round.outcome && round.outcome !== "won")
-    return choose("Reopen the round?", "Play goes on where it stopped.", undo("Reopen it"));
+    return choose("Reopen the round?", "Play goes on where it stopped. The timeline will show this.", undo("Reopen it"));
   if (round.last_move_is_final) {
     const text =
       "The next move was begun, so this one stands. If you both agree that the referee misread it, the photo can still be removed.";

@@ -26,3 +26,5 @@ export const keep = (path, parcel) => transact("readwrite", (store) => store.put
 export const waiting = (path) => transact("readonly", (store) => store.get(path));
 
 export const forget = (path) => transact("readwrite", (store) => store.delete(path));
+
+export const paths = () => transact("readonly", (store) => store.getAllKeys());

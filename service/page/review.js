@@ -67,8 +67,15 @@ export async function showReview(root, signal, id, number) {
     viewer.show(sceneAfter(game, count));
   }
 
-  // The last slip is the one that decided the round.
-  show(review.moves.findLastIndex((move) => move.threw_away_win) + 1);
+  show(decidingMove(review));
+}
+
+/** The last slip, unless the game turned again after it, on a move that nobody can be blamed for. 0 for none. */
+export function decidingMove({ moves, winning_at_start, winning }) {
+  const outlooks = [winning_at_start, ...moves.map((move) => move.winning)];
+  const slip = moves.findLastIndex((move) => move.threw_away_win) + 1;
+  if (!winning || !outlooks[slip] || outlooks[slip] === winning) return slip;
+  return outlooks.findLastIndex((outlook) => outlook && outlook !== winning) + 1;
 }
 
 function outlook({ match, round }, winning) {
@@ -112,13 +119,20 @@ function moveCard(game, move) {
       title: `Move ${move.number}`,
       text: `${played} ${outlook(game, move.winning)}`,
     };
-  const drawn = move.instead?.path ? "the dashed curve, " : "";
-  const better = move.instead ? ` A winning move was ${drawn}${curveWords(move.instead)}.` : "";
+  const better = move.instead ? ` A winning move was ${betterWords(move)}.` : "";
   return {
     tone: "bad",
     title: `Move ${move.number} let the win slip`,
     text: `${played}${better} Now ${outlook(game, move.winning)}`,
   };
+}
+
+/** A winning move between the same dots as the one played must say how it differs. */
+export function betterWords({ from, to, instead }) {
+  const sameDots = [from, to].sort().join() === [instead.from, instead.to].sort().join();
+  const unexplained = instead.description === curveWords(instead);
+  const words = sameDots ? `${instead.description}${unexplained ? " by another way" : ""}` : curveWords(instead);
+  return instead.path ? `the dashed curve, ${words}` : words;
 }
 
 /** The game as it stood after `count` moves, drawn clean: the photo has later ink on it. */

@@ -1,7 +1,7 @@
 // A digitized sheet: pick a game, see it drawn clean, download it.
 
-import { get } from "./api.js";
-import { offerDownloads } from "./dialogs.js";
+import { get, post } from "./api.js";
+import { attempt, offerDownloads } from "./dialogs.js";
 import { Card, button, cornerButton, h, icon, put, revealCurrent, row } from "./dom.js";
 import { placeOf } from "./geometry.js";
 import { sheetHeader } from "./intake.js";
@@ -13,7 +13,7 @@ import { counted } from "./words.js";
 
 export async function showSheet(root, signal, id) {
   const path = `sheets/${id}`;
-  const sheet = await get(path);
+  let sheet = await get(path);
   const [card, viewer, dock] = [new Card(), new Viewer(), h("div", { class: "dock" })];
   const [clean, strip] = [
     h("div", { class: "viewer paper" }),
@@ -57,15 +57,20 @@ export async function showSheet(root, signal, id) {
     const game = sheet.scan.games[number - 1];
     const { dots } = game.position;
     const findings = [...game.violations, ...game.doubts];
-    const save = () =>
-      offerDownloads("Download this game", `${path}/games/${number}`, `sprouts-game-${number}`);
+    const save = () => offerDownloads("Download this game", `${path}/games/${number}`);
+    const switchRules = async () => {
+      sheet = await post(`${path}/rules`, { misere: !sheet.misere });
+      showGame(number, showsClean);
+    };
+    // The rules are in the address only so that the browser fetches the drawing again when they change.
+    const drawing = `/api/${path}/games/${number}/export?format=svg&misere=${sheet.misere}`;
     const dispute = { class: "button minor", href: `#/dispute/${id}/${number}` };
-    card.show(faultCard(game) ?? resultCard(game));
+    card.show(faultCard(game) ?? resultCard(game, sheet.misere));
     frame(number, showsClean);
     put(
       clean,
       showsClean &&
-        h("img", { src: `/api/${path}/games/${number}/export?format=svg`, alt: "The game, drawn clean" }),
+        h("img", { src: drawing, alt: "The game, drawn clean" }),
     );
     put(
       dock,
@@ -74,6 +79,7 @@ export async function showSheet(root, signal, id) {
           kind: "minor",
         }),
         game.verdict === "legal" && h("a", dispute, "Any move left?"),
+        button(sheet.misere ? "Score as normal" : "Score as misère", () => attempt(switchRules), { kind: "minor" }),
       ),
       row(another("gallery"), button("Download", save, { symbol: "download", kind: "primary tall" })),
     );
@@ -104,8 +110,8 @@ function pageStrip({ page, pages }) {
   return h("nav", { class: "strip", "aria-label": "Pages" }, pages.map(chip));
 }
 
-function resultCard({ position, result }) {
-  const text = `${counted(position.starting_dots, "starting dot")}, ${counted(position.moves_played, "move")}.`;
+function resultCard({ position, result }, misere) {
+  const text = `${counted(position.starting_dots, "starting dot")}, ${counted(position.moves_played, "move")}.${misere ? " Misère: the last move loses." : ""}`;
   const note = position.moves_played > 1 && "The order of the moves is reconstructed.";
   return result.winner
     ? { tone: "win", title: `The ${result.winner} player won`, text, note }

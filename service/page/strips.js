@@ -44,7 +44,9 @@ export function degreeRecord(dots, picked, onPick) {
 /** Every place that the timeline can stop at: each ruling, and each round's end or empty beginning. */
 export function stopsOf(match) {
   return match.rounds.flatMap((round) => {
-    const stops = round.timeline.map((entry) => ({ round, entry }));
+    const reopened = (after) =>
+      round.reopenings.filter((one) => one.after === after).map((reopening) => ({ round, reopening }));
+    const stops = [...reopened(null), ...round.timeline.flatMap((entry) => [{ round, entry }, ...reopened(entry.id)])];
     const hasPhoto = round.timeline.some((entry) => entry.fate === "stands");
     return round.outcome || !hasPhoto ? [...stops, { round, entry: null }] : stops;
   });
@@ -52,7 +54,7 @@ export function stopsOf(match) {
 
 export function timeline(match, stops, shown, onPick) {
   return stops.map((stop, index) => {
-    const [kind, label] = stop.entry ? entryChip(stop.entry) : roundChip(stop.round);
+    const [kind, label] = stop.entry ? entryChip(stop.entry) : roundChip(stop);
     const fate = stop.entry?.fate ?? "stands";
     const attributes = {
       class: `chip ${kind} ${fate}`,
@@ -80,7 +82,8 @@ function entryChip({ ruling }) {
   return chips[ruling.verdict];
 }
 
-function roundChip({ outcome }) {
+function roundChip({ round: { outcome }, reopening }) {
+  if (reopening) return ["unsure", "Reopened"];
   return (
     { won: ["win", "Won"], resigned: ["win", "Resigned"], unresolved: ["unsure", "Unresolved"] }[outcome] ?? [
       "plain",

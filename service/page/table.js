@@ -4,13 +4,13 @@ import { get, pause, post } from "./api.js";
 import { Camera } from "./camera.js";
 import { dockButtons } from "./dock.js";
 import { Card, cornerButton, cornerLink, h, put, revealCurrent } from "./dom.js";
-import { offerMenu, offerUndo } from "./menus.js";
+import { isUnbegun, offerMenu, offerUndo } from "./menus.js";
 import { JoinQuestion } from "./questions.js";
 import { rulesSummary } from "./rules.js";
 import { photoScene } from "./scenes.js";
 import { degreeRecord, scoreboard, stopsOf, timeline } from "./strips.js";
 import { Viewer } from "./viewer.js";
-import { openingCard, outcomeCard, rulingCard } from "./words.js";
+import { openingCard, outcomeCard, reopeningCard, rulingCard } from "./words.js";
 
 // All that the referee reads of a photo.
 const PHOTO_SIDE_PX = 2000;
@@ -19,7 +19,7 @@ const POLL_PATIENCE_MS = 8000;
 
 export async function showTable(root, signal, id) {
   const table = new Table(root, signal, await get(`matches/${id}`));
-  table.camera.resume();
+  table.camera.catchUp();
   await table.follow(signal);
 }
 
@@ -158,7 +158,7 @@ class Table {
     const entry = tool?.entry ?? stop.entry ?? acceptedOf(stop.round);
     const onPick = this.#picker(entry);
     const recorded = (this.browsing ? entry : this.accepted)?.ruling.position?.dots ?? [];
-    const canUndo = (this.last || this.round.outcome) && !tool && !this.browsing && !this.camera.status;
+    const canUndo = (this.last || this.round.outcome || isUnbegun(this.round)) && !tool && !this.browsing && !this.camera.status;
     this.#card.show(this.camera.status ?? tool?.card ?? this.#cardOf(stop));
     put(this.#score, scoreboard(match));
     put(
@@ -185,7 +185,8 @@ class Table {
       this.viewer.show({ ...photoScene(this, stop.round, entry, tool), ...this.#gestures(entry, onPick) });
   }
 
-  #cardOf({ round, entry }) {
+  #cardOf({ round, entry, reopening }) {
+    if (reopening) return reopeningCard(round, reopening);
     if (entry) return rulingCard(this.match, round, entry, !this.browsing);
     return round.outcome ? outcomeCard(this.match, round) : openingCard(this.match, round);
   }

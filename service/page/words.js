@@ -85,6 +85,11 @@ export function outcomeCard(match, round) {
   return { tone: "win", title: `${match.players[round.winner]} wins round ${round.number}!`, text };
 }
 
+export function reopeningCard(round, { outcome, time }) {
+  const text = `It had ended as ${outcome}, so its review could be read. It was reopened on ${dayOf(time)}.`;
+  return { tone: "unsure", symbol: "undo", title: `Round ${round.number} was reopened`, text };
+}
+
 export function openingCard(match, round) {
   const text =
     `Draw ${counted(match.starting_dots, "bold dot")}, well apart, and take a photo of the sheet. ` +

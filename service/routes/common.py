@@ -14,7 +14,7 @@ from sprouts_scan.sources.picture_file import PictureFile
 
 from ..pool import Pool
 from ..settings import Settings
-from ..store import Store
+from ..store import Document, Store
 
 # As long as a file's name can be on common systems.
 MAX_NAME_LENGTH = 255
@@ -90,6 +90,11 @@ def file_of(upload: UploadFile) -> PictureFile:
 def download(data: bytes, file_name: str, media_type: str) -> Response:
     """`file_name` is never users' text."""
     return Response(data, 200, {"Content-Disposition": f'attachment; filename="{file_name}"'}, media_type)
+
+
+def file_stem(document: Document) -> str:
+    """The day sorts downloads, and the start of the id keeps those of one day apart."""
+    return f"sprouts-{document.created.astimezone():%Y-%m-%d}-{document.id[:6]}"
 
 
 def unchanging(data: bytes | str, media_type: str) -> Response:

@@ -8,7 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from ..matches import play
 from ..matches.model import Ending, Match
-from ..replies import MatchList, MatchState, MatchSummary, PhotoRuling
+from ..replies import MatchList, MatchState, MatchSummary, PhotoRuling, Withdrawal
 from ..requests import Answers, Change, Closing, NewMatch, Overruling, Undo
 from .common import Id, Limit, Offset, Omitted, Running, Service, UploadKey, bytes_of, name_of
 
@@ -85,14 +85,26 @@ async def add_photo(
     return await service.pool.run_in_turn(match_id, judge)
 
 
+@router.delete("/{match_id}/photos/uploads/{key}")
+async def withdraw_photo(service: Service, match_id: Id, key: Id) -> Withdrawal:
+    """Take back the photo sent with this `Idempotency-Key`, for a client that never heard if it arrived."""
+
+    def withdraw() -> Withdrawal:
+        match = play.load_match(service.store, match_id)
+        if withdrawn := match.withdraw(key):
+            service.store.save(match)
+        return Withdrawal(withdrawn=withdrawn, match=MatchState.of(match))
+
+    async with service.pool.turn(match_id):
+        return await run_in_threadpool(withdraw)
+
+
 @router.post("/{match_id}/undo")
 async def undo(
     service: Service, match_id: Id, request: Annotated[Undo, Body(default_factory=Undo)]
 ) -> MatchState:
-    """Reverse the last photo, correction or closing. A move can be taken back until the next begins."""
-    return await _change(
-        service, match_id, request, lambda match: match.current.undo(misread=request.misread)
-    )
+    """Reverse the last photo, correction, closing or start of a round. A move stands once the next begins."""
+    return await _change(service, match_id, request, lambda match: match.undo(misread=request.misread))
 
 
 @router.post("/{match_id}/answers")

@@ -14,7 +14,7 @@ from ..lan import entry_link
 from ..matches.model import Match
 from ..matches.records import game_of
 from ..replies import Invitation, Lines, MatchRecord, MatchState
-from .common import EXPORT_ROUTE, Format, Id, Number, Service, download, file_route, unchanging
+from .common import EXPORT_ROUTE, Format, Id, Number, Service, download, file_route, file_stem, unchanging
 
 router = APIRouter(prefix="/api/matches/{match_id}", tags=["records"])
 
@@ -35,25 +35,26 @@ def read_lines(service: Service, match_id: Id, entry_id: Id) -> Response:
 async def export_match(service: Service, match_id: Id) -> Response:
     """The whole match: names, score, every ruling that was overruled or taken back, and the game records."""
 
-    def write() -> bytes:
+    def write() -> Response:
         match = service.store.load(Match, match_id)
         records = [record_to_data(game_of(service.store, match, one)) for one in match.rounds]
         whole = MatchRecord(**dict(MatchState.of(match)), records=records)
-        return whole.model_dump_json(by_alias=True).encode()
+        data = whole.model_dump_json(by_alias=True).encode()
+        return download(data, f"{file_stem(match)}-match.json", "application/json")
 
-    return download(await service.pool.run(write), "sprouts-match.json", "application/json")
+    return await service.pool.run(write)
 
 
 @router.get("/rounds/{number}/export", **EXPORT_ROUTE)
 async def export_round(
     service: Service, match_id: Id, number: Number, format: Format = Format.JSON
 ) -> Response:
-    def write() -> bytes:
+    def write() -> Response:
         match = service.store.load(Match, match_id)
-        return export(game_of(service.store, match, match.round(number)), f".{format}")
+        data = export(game_of(service.store, match, match.round(number)), f".{format}")
+        return download(data, f"{file_stem(match)}-round-{number}.{format}", MEDIA_TYPES[f".{format}"])
 
-    data = await service.pool.run(write)
-    return download(data, f"sprouts-round-{number}.{format}", MEDIA_TYPES[f".{format}"])
+    return await service.pool.run(write)
 
 
 @router.get("/invitation")

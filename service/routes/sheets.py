@@ -5,11 +5,13 @@ from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, File, Response
+from fastapi.concurrency import run_in_threadpool
 
 from sprouts_scan.export.formats import MEDIA_TYPES, export
 
-from ..attachments import stored_jpeg
-from ..replies import SheetList, SheetState, SheetSummary
+from ..attachments import stored_jpeg, thumbnail
+from ..replies import GameOutcome, SheetList, SheetState, SheetSummary
+from ..requests import SheetRules
 from ..sheets import PHOTO_ID, Sheet, game_of, keep_page, sheet_ids
 from ..store import StoreFailure, new_id
 from .common import (
@@ -25,6 +27,7 @@ from .common import (
     download,
     file_of,
     file_route,
+    file_stem,
     unchanging,
 )
 from .stateless import ScanForm
@@ -52,7 +55,7 @@ def _digitized(service: Running, form: ScanForm, key: str | None) -> Generator[N
         if page > 1:
             yield
         try:
-            keep_page(service.store, ids, page, file.name, partial(form.read, file, page))
+            keep_page(service.store, ids, page, file.name, partial(form.read, file, page), key)
         except StoreFailure as failure:
             if page == 1:
                 raise
@@ -70,6 +73,11 @@ def list_sheets(service: Service, limit: Limit = 50, offset: Offset = 0) -> Shee
                 created=one.created,
                 games=len(one.scan.games),
                 page=one.page if one.pages else None,
+                misere=one.misere,
+                results=[
+                    GameOutcome(verdict=game.verdict, winner=game.result.winner) for game in one.scan.games
+                ],
+                has_photo=any(one.photo_size),
             )
             for one in sheets
         ]
@@ -88,6 +96,32 @@ def delete_sheet(service: Service, sheet_id: Id) -> None:
     service.store.delete(Sheet, sheet_id)
 
 
+@router.delete("/uploads/{key}", status_code=204)
+async def withdraw_sheets(service: Service, key: Id) -> None:
+    """Delete whatever was sent with this `Idempotency-Key`, for a client that never heard if it arrived."""
+
+    def withdraw() -> None:
+        for sheet_id in service.store.ids_with(Sheet, "upload_key", key):
+            service.store.delete(Sheet, sheet_id)
+
+    async with service.pool.turn(key):
+        await run_in_threadpool(withdraw)
+
+
+@router.post("/{sheet_id}/rules")
+def change_rules(service: Service, sheet_id: Id, request: SheetRules) -> SheetState:
+    """Score the sheet's games as misère, or as normal play."""
+    sheet = service.store.load(Sheet, sheet_id)
+    sheet.score_as(misere=request.misere)
+    service.store.save(sheet)
+    return read_sheet(service, sheet_id)
+
+
+@router.get("/{sheet_id}/thumbnail", **file_route("image/jpeg"))
+def read_sheet_thumbnail(service: Service, sheet_id: Id) -> Response:
+    return unchanging(thumbnail(stored_jpeg(service.store, sheet_id, PHOTO_ID)), "image/jpeg")
+
+
 @router.get("/{sheet_id}/photo", **file_route("image/jpeg"))
 def read_sheet_photo(service: Service, sheet_id: Id) -> Response:
     return unchanging(stored_jpeg(service.store, sheet_id, PHOTO_ID), "image/jpeg")
@@ -97,9 +131,9 @@ def read_sheet_photo(service: Service, sheet_id: Id) -> Response:
 async def export_game(
     service: Service, sheet_id: Id, number: Number, format: Format = Format.JSON
 ) -> Response:
-    def write() -> bytes:
+    def write() -> Response:
         sheet = service.store.load(Sheet, sheet_id)
-        return export(game_of(service.store, sheet, number), f".{format}")
+        data = export(game_of(service.store, sheet, number), f".{format}")
+        return download(data, f"{file_stem(sheet)}-game-{number}.{format}", MEDIA_TYPES[f".{format}"])
 
-    data = await service.pool.run(write)
-    return download(data, f"sprouts-game-{number}.{format}", MEDIA_TYPES[f".{format}"])
+    return await service.pool.run(write)

@@ -129,4 +129,4 @@ async def print_kit(
 ) -> Response:
     """The game sheet, the degree record and the rules, to print at 100% scale."""
     pdf = await service.pool.run(lambda: kit_pdf(starting_dots=starting_dots, paper=paper))
-    return download(pdf, "sprouts-kit.pdf", "application/pdf")
+    return download(pdf, f"sprouts-kit-{starting_dots}-dots-{paper}.pdf", "application/pdf")

@@ -249,6 +249,7 @@ class WinningMove(DrawnMove):
     leaves_out: list[str] | None
     clockwise_after: dict[str, str]
     notation: str
+    description: str = Field("", description="The move in words, with what tells it from others like it.")
 
 
 class ReviewedMove(PlayedMove):

@@ -10,6 +10,7 @@ from sprouts_scan.game.history import Game
 from sprouts_scan.notation.spelling import spell
 from sprouts_scan.polyline import Points
 from sprouts_scan.solver import WinningMove
+from sprouts_scan.solver.sentences import describe_route
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,7 @@ class Advice:
     encloses: tuple[str, ...] | None
     leaves_out: tuple[str, ...] | None
     clockwise_after: dict[str, str]
+    description: str = ""
 
     def __repr__(self) -> str:
         return f"<Advice for move {self.number}: {self.start} to {self.end} {self.notation!r}>"
@@ -47,6 +49,7 @@ class Advice:
             labelled(winning.encloses),
             labelled(winning.leaves_out),
             {game.labels[end]: game.labels[dot] for end, dot in winning.clockwise_after},
+            describe_route(winning, game.labels),
         )
 
     @cached_property

@@ -98,5 +98,6 @@ def test_json_of_a_bare_start():
 
 def test_json_names_the_winning_move():
     instead = review_game("3+ 1(4)1").to_json()["moves"][0]["instead"]
+    assert instead.pop("description") == "a loop at 1, with 2 on one side and 3 on the other"
     sides = {"encloses": ["2"], "leaves_out": ["3"], "clockwise_after": {}}
     assert instead == {"from": "1", "to": "1", "path": None, "notation": "1(4)1[2]"} | sides

@@ -1,5 +1,7 @@
 """Settling a dispute from one photo, with no match."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -24,7 +26,7 @@ def test_each_game_of_a_sheet_takes_questions(client):
 
 def test_a_dispute_is_settled_on_a_small_phone(new_phone):
     def trace(*places):
-        points = phone.on_photo(resample(np.array(places, float), 25))
+        points = phone.on_photo(np.vstack([resample(np.array(leg, float), 40) for leg in pairwise(places)]))
         phone.gesture([[{"x": x, "y": y}] for x, y in points])
 
     phone = new_phone(size=(320, 568)).scan_code()
@@ -46,6 +48,10 @@ def test_a_dispute_is_settled_on_a_small_phone(new_phone):
     phone.tap("Try a curve")
     trace((100, 200), (250, 120), (400, 200))
     phone.sees("That is allowed")
+    phone.shows(".ring.unsure", 0)
+    trace((100, 200), (180, 120), (320, 196.5), (350, 130), (400, 200))
+    phone.sees("too tight")
+    phone.shows(".ring.unsure")
     trace((100, 200), (170, 130), (320, 130), (320, 270), (400, 200))
     phone.sees("That would be a foul", "crosses")
     phone.fits("dispute-foul")

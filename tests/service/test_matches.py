@@ -27,7 +27,8 @@ def test_turns_fouls_rounds_and_the_score(client):
     assert ok(table.post("close", outcome="won"))["score"] == [1, 0]
 
     assert ok(table.post("rounds"))["rounds"][1]["to_move"] == 1
-    assert refusal(table.post("undo")) == (409, "nothing_to_undo")
+    assert [played["outcome"] for played in ok(table.post("undo"))["rounds"]] == ["won"]
+    ok(table.post("rounds"))
     assert "last round" in ok(table.send(5))["ruling"]["doubts"][0]["message"]
     assert ok(table.post("close", outcome="unresolved"))["score"] == [1, 0]
     assert ok(table.post("rounds"))["rounds"][2]["to_move"] == 0
@@ -70,6 +71,7 @@ def test_a_traced_move_overrules_the_reading_unless_it_is_illegal(client):
     sheet = "3 half drawn"
     table = Table(client)
     assert refusal(table.post("overrule")) == (409, "nothing_to_correct")
+    assert refusal(table.post("undo")) == (409, "nothing_to_undo")
     table.play(2)
     assert refusal(table.post("overrule", dots=[[1, 1]])) == (409, "no_position")
     table.play(sheet)

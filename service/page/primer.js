@@ -22,8 +22,9 @@ export function primer() {
       "Whoever makes the last move wins.",
       [
         line(`${ARCH}Q60 72 22 32`),
-        line("M22 32H98", "new"),
-        [...startingDots(), dot(60, 32, "new")],
+        line("M22 32Q34 34 45 30Q56 24 60 12M98 32Q86 30 75 34Q64 40 60 52"),
+        line("M45 30L75 34", "new"),
+        [...startingDots(), dot(60, 12), dot(60, 52), dot(45, 30), dot(75, 34), dot(60, 32, "new")],
       ],
     ],
   ];

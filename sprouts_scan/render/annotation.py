@@ -27,9 +27,9 @@ def annotate(photo: PhotoSource, ruling: Ruling | Scan | ScannedGame, *, caption
         for findings, colour in ((part.violations, VERMILION), (part.doubts, AMBER)):
             for place in filter(None, (finding.place for finding in findings)):
                 overlay.ring(place, RING_PX, colour, 6)
-    for number, part in enumerate(parts if len(parts) > 1 else (), 1):
-        if part.drawing:
-            overlay.number_game(part.drawing, number)
+    if isinstance(shown, Scan) and len(shown.games) > 1:
+        for number, game in enumerate(shown.games, 1):
+            overlay.number_game(game.drawing, number)
     if caption:
         is_illegal = any(part.verdict is Verdict.ILLEGAL for part in parts)
         overlay.caption(_caption(shown), VERMILION if is_illegal else DARK)

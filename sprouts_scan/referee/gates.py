@@ -25,6 +25,8 @@ LOCAL_WIDTHS = 4.0
 SOFTEST_PERCENTILE = 75
 # It is also blurred if that ink is this many times as soft as the sharper ink of the game. Pens alone differ less.
 UNEVEN_FOCUS_RATIO = 1.5
+# Solid dots are softer than lines anyway, so they must also be this many times as soft as the sharpest dot.
+UNEVEN_DOTS_RATIO = 1.15
 # Dots smaller than this, in the photo's own pixels, cannot be told from a thick place in a line.
 MIN_DOT_RADIUS_PX = 2.0
 # A line that takes less of the light than this may fade out altogether, so its end proves nothing.
@@ -92,20 +94,28 @@ def _is_blurred(conditions: Conditions, ink: np.ndarray, radius_px: float, perce
     )
 
 
-def _is_softer(conditions: Conditions, part: np.ndarray, sketch: Sketch, least_px: float = 0.0) -> bool:
+def _is_softer(conditions: Conditions, part: np.ndarray, sketch: Sketch) -> bool:
     """Whether this part of the game is less in focus than its sharper lines."""
     reach_px = float(np.median(sketch.radii)) + 2
     sharp_px = conditions.edge_width_px(_ink_of(sketch), reach_px, 100 - SOFTEST_PERCENTILE)
     soft_px = conditions.edge_width_px(part, reach_px, SOFTEST_PERCENTILE)
-    return bool(sketch.strokes) and soft_px > max(least_px, UNEVEN_FOCUS_RATIO * sharp_px)
+    return bool(sketch.strokes) and soft_px > UNEVEN_FOCUS_RATIO * sharp_px
+
+
+def _has_soft_dots(conditions: Conditions, sketch: Sketch, radius_px: float) -> bool:
+    """Lines that are out of focus look like ghosts, so some soft dots may be all that shows of the blur."""
+    sharpest_px, soft_px = (
+        conditions.edge_width_px(sketch.places, radius_px + 2, at) for at in (0, SOFTEST_PERCENTILE)
+    )
+    uneven = soft_px > max(SHARP_EDGE_PX, UNEVEN_DOTS_RATIO * sharpest_px)
+    return uneven and _is_softer(conditions, sketch.places, sketch)
 
 
 def _photo_doubt(conditions: Conditions, sketch: Sketch, dot_width_px: float) -> Doubt | None:
     radius, ink = float(np.median(sketch.radii)), _ink_of(sketch)
     if conditions.too_dark:
         return Doubt(Reason.TOO_DARK)
-    # Lines that are out of focus look like ghosts, so soft dots may be all that shows of the blur.
-    if _is_blurred(conditions, ink, radius) or _is_softer(conditions, sketch.places, sketch, SHARP_EDGE_PX):
+    if _is_blurred(conditions, ink, radius) or _has_soft_dots(conditions, sketch, radius):
         return Doubt(Reason.BLURRED)
     if (cover := conditions.cover_over(ink, dot_width_px)) is not None:
         return Doubt(Reason.COVERED, as_place(cover))

@@ -181,11 +181,9 @@ def _approach(
         else joined[len(joined) // 2]
     )
     fork = None
-    if (
-        dot is not None
-        and gaps.min() < JOINED_PX
-        and beyond.min() < (SWAPPING_WIDTHS if swapped else PLAIN_WIDTHS)
-    ):
+    merged = gaps.min() < JOINED_PX and beyond.min() < (SWAPPING_WIDTHS if swapped else PLAIN_WIDTHS)
+    # Lines that only come close at the rim may have swapped sides within it.
+    if dot is not None and (merged or beyond.min() < CLEAR_OF_DOT_WIDTHS):
         fork = (dot, float(distances(joined, sketch.places[dot]).max()))
     return Approach(
         Contact(kind, as_place(place), tuple(sorted(set(strokes)))), features, 0.0, fork, bool(swapped)

@@ -13,6 +13,8 @@ from sprouts_scan.vision.stroke_graph import HEADING_POINTS, Kind, StrokeGraph
 # is aimed this well.
 ONWARD_COSINE = 0.75
 AIMED_DEG = 25.0
+# Beyond this many dot widths a gap is the end of the stroke, however well that aims at something.
+LONGEST_GAP_WIDTHS = 5.0
 
 
 class Chain(NamedTuple):
@@ -28,7 +30,9 @@ def chains_of(graph: StrokeGraph) -> list[Chain]:
     edges, ends_at = graph.edges, defaultdict(list)
     for index, edge in enumerate(edges):
         if edge.kind is Kind.INK or (
-            edge.kind in (Kind.TIP_TO_TIP, Kind.TIP_TO_DOT) and edge.askew_deg < AIMED_DEG
+            edge.kind in (Kind.TIP_TO_TIP, Kind.TIP_TO_DOT)
+            and edge.askew_deg < AIMED_DEG
+            and edge.length < LONGEST_GAP_WIDTHS * graph.dot_width_px
         ):
             for side, node in enumerate(edge.nodes):
                 path = edge.path[:: 1 - 2 * side]

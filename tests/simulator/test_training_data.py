@@ -61,7 +61,7 @@ def test_a_seed_fixes_a_batch(data):
         rng = np.random.default_rng(3)
         board = random_board(rng)
         tiles = sheet_tiles(rng, random_sheet(rng, board, board, page.strokes))
-        return batch(rng, [sample(rng, tiles, [page]) for _ in range(4)])
+        return batch(rng, [sample(rng, tiles, [page]) for _ in range(12)])
 
     (pictures, planes), (again, _) = made(), made()
     assert np.array_equal(pictures, again)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -99,6 +100,17 @@ class Drawing(Reported, Displayed):
     @property
     def open_pairs(self) -> list[tuple[str, str]]:
         return [(self.dots[a].label, self.dots[b].label) for a, b in self.position.open_pairs()]
+
+    @cached_property
+    def vouched_bare_dots(self) -> frozenset[int]:
+        """The dots without lines that the players said are there."""
+        said = [(one.x, one.y) for one in self.answers if one.question is Question.DOT and one.yes]
+        return frozenset(
+            index
+            for index, dot in enumerate(self.dots)
+            if any(math.dist(place, (dot.x, dot.y)) < 2 * dot.radius_px for place in said)
+            and not self.position.degree(index)
+        )
 
     def graph(self) -> networkx.MultiGraph:
         """The nodes are the dots' labels, and an edge's key is its index in `lines`.

@@ -39,6 +39,9 @@ def _sound(ruling: Ruling) -> Ruling:
         raise ValueError("an accepted ruling has no drawing")
     if ruling.drawing and (flaw := _flaw_in(ruling.drawing)):
         raise ValueError(flaw)
+    labels = [dot.label for dot in ruling.drawing.dots] if ruling.drawing else []
+    if any(move.new not in labels for move in ruling.moves):
+        raise ValueError("a move's new dot is not in the drawing")
     return ruling
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sprouts_scan.game.codes import Question, State, Verdict
 from sprouts_scan.game.drawing import Answer, Drawing
@@ -134,7 +134,14 @@ class Scan(Reported, Displayed):
 
 
 def last_accepted(rulings: Sequence[Ruling]) -> Ruling | None:
-    return next((ruling for ruling in reversed(rulings) if ruling.verdict.accepted), None)
+    """Of a photo with a legal move and then a foul, that is the move alone."""
+    last = next((ruling for ruling in reversed(rulings) if ruling.verdict.accepted or ruling.moves), None)
+    if last is None or last.verdict.accepted or last.drawing is None:
+        return last
+    move, drawing = last.moves[-1], last.drawing
+    dots = drawing.dots[: [dot.label for dot in drawing.dots].index(move.new) + 1]
+    stands = replace(drawing, dots=dots, lines=drawing.lines[: 2 * move.number])
+    return replace(last, verdict=Verdict.LEGAL, drawing=stands, violations=())
 
 
 def result_after(rulings: Sequence[Ruling], *, misere: bool, resigned: Player | None) -> Result:

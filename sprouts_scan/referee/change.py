@@ -46,7 +46,7 @@ FLOATING_WIDTHS = 4.0
 POSSIBLE_LINE_LOGIT = -1.5
 
 OVERLOOKED = (
-    "This dot may have been here from the start, too faint to count. If so, begin again from this photo; "
+    "This dot may have been here from the start, too faint to count. If so, correct the reading; "
     "if not, check the move."
 )
 
@@ -169,7 +169,8 @@ class Comparison:
                 doubts += [Doubt(Reason.FAINT_LINE, as_place(middle))] * (not erased)
         for dot in sorted(unseen):
             place = memory.places[dot]
-            if self.conditions.out_of_frame(place) or not self.before.degrees[dot]:
+            unproved = not self.before.degrees[dot] and dot not in memory.drawing.vouched_bare_dots
+            if self.conditions.out_of_frame(place) or unproved:
                 doubts.append(
                     hidden_by(self.conditions, place, self.width)
                     or Doubt(Reason.UNCLEAR_DOT, as_place(place))

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from sprouts_scan.game.drawing import Answer, Drawing
+from sprouts_scan.game.drawing import Answer, Drawing, Question
 from sprouts_scan.game.ruling import Move, Ruling, Verdict
-from sprouts_scan.polyline import as_place, project
+from sprouts_scan.polyline import Points, as_place, project
 from sprouts_scan.referee.answers import answered_dots, carried
 from sprouts_scan.referee.background import marks_beside
 from sprouts_scan.referee.change import Comparison
@@ -19,6 +19,7 @@ from sprouts_scan.referee.ghosts import expecting_ghosts
 from sprouts_scan.referee.memory import Memory, landmarks
 from sprouts_scan.referee.search import FOUL_COST, ODD_MOVE_COUNT_COST, Search
 from sprouts_scan.referee.survey import survey
+from sprouts_scan.rules.blame import move_before_foul
 from sprouts_scan.rules.labels import label_of
 from sprouts_scan.stopwatch import timed
 from sprouts_scan.vision.edge_rating import FIRM, stroke_graph
@@ -121,34 +122,45 @@ def _why_lost(view: View) -> Doubt:
 
 
 def _ruling(outcome: Outcome, memory: Memory, view: View, answers: Sequence[Answer]) -> Ruling:
-    before, sketch = memory.drawing, outcome.sketch
+    before, sketch, fouls, births = memory.drawing, outcome.sketch, outcome.fouls, outcome.births
     old_dots, old_lines = len(before.dots), len(before.lines)
+    dots = list(range(len(sketch.places)))
     if outcome.legal:
-        dots = [*range(old_dots), *(birth.new for birth in outcome.births)]
+        dots = [*range(old_dots), *(birth.new for birth in births)]
         sketch = sketch.part(
-            dots, [*range(old_lines), *(old_lines + e for birth in outcome.births for e in birth.edges)]
+            dots, [*range(old_lines), *(old_lines + e for birth in births for e in birth.edges)]
         )
+    elif not outcome.doubts:
+        sketch, fouls, births = move_before_foul(before.position, sketch, fouls)
     traced = [index for index, line in enumerate(before.lines) if line.traced and not memory.retraced[index]]
     drawing = drawing_of(
         sketch,
         view,
         strays=marks_beside(memory.graph, sketch),
-        answers=answers,
+        answers=[*answers, *_still_vouched(before, project(view.to_photo, sketch.places))],
         dismissed=memory.dismissed,
         traced=traced,
     )
     labels = [dot.label for dot in drawing.dots]
-    violations = tuple(foul_finding(foul, labels, view.to_photo, in_play=True) for foul in outcome.fouls)
+    violations = tuple(foul_finding(foul, labels, view.to_photo, in_play=True) for foul in fouls)
     if outcome.doubts:
         doubts = tuple(doubt_finding(doubt, view.to_photo) for doubt in outcome.doubts[:3])
         shown = drawing if doubts[0].code != Reason.DIFFERENT_SHEET else None
         return Ruling("", Verdict.UNRESOLVED, shown, violations=violations, doubts=doubts)
-    if violations:
-        return Ruling(
-            "", Verdict.ILLEGAL, expecting_ghosts(drawing, sketch, before, view), violations=violations
-        )
     moves = []
-    for number, birth in enumerate(outcome.births, before.position.moves_played + 1):
+    for number, birth in enumerate(births, before.position.moves_played + 1):
         start, end = sorted((dots.index(birth.start), dots.index(birth.end)))
         moves.append(Move(number, label_of(start), label_of(end), label_of(dots.index(birth.new))))
+    if violations:
+        drawing = expecting_ghosts(drawing, sketch, before, view)
+        return Ruling("", Verdict.ILLEGAL, drawing, tuple(moves), violations)
     return Ruling("", Verdict.LEGAL if moves else Verdict.NO_CHANGE, drawing, tuple(moves))
+
+
+def _still_vouched(before: Drawing, places: Points) -> list[Answer]:
+    """No line shows that a faint bare dot is there, so the players' word for it goes from photo to photo."""
+    return [
+        Answer(Question.DOT, *as_place(place), True)
+        for dot, place in enumerate(places)
+        if dot in before.vouched_bare_dots
+    ]

@@ -17,6 +17,8 @@ from sprouts_scan.rules.sketch import Sketch
 MAX_MESS_PER_DOT = 1.0
 # Two are enough if its typical dot is less sure than this.
 SURE_DOT = 0.95
+# A bare dot this sure is plain to the players, whatever number of dots they gave.
+PLAIN_DOT = 0.9
 # A piece with this many dots is a game of its own, even if it cannot be read.
 GROWN_DOTS = 7
 # Gaps as shares of a game's size. Within NEAR, a stray piece belongs to the game, and two games might
@@ -68,6 +70,10 @@ class Group:
     @property
     def mess(self) -> int:
         return len(self.sketch.contacts) + sum(2 - len(stroke.dots) for stroke in self.sketch.strokes)
+
+    @property
+    def is_plain_dot(self) -> bool:
+        return len(self.dots) == 1 and not self.strokes and self.sketch.confidences[0] > PLAIN_DOT
 
     @property
     def is_doodle(self) -> bool:
@@ -127,7 +133,12 @@ class Split:
 def split_into_games(pieces: list[Group], starting_dots: int | None) -> Split:
     clutter = [piece for piece in pieces if piece.is_doodle]
     groups = _nested([piece for piece in pieces if not piece.is_doodle])
-    played = [g for g in groups if g.is_played_out and g.starting_dots >= (starting_dots or 0) - bool(g.mess)]
+    played_out = [group for group in groups if group.is_played_out]
+    played = [
+        group
+        for group in played_out
+        if group.starting_dots >= (starting_dots or 0) - bool(group.mess) or _is_one_of(group, played_out)
+    ]
     rest = [group for group in groups if group not in played]
     if played:
         radius = np.median([radius for game in played for radius in game.sketch.radii])
@@ -166,8 +177,14 @@ def _is_odd_size(bare: Sketch, usual_radius: float) -> bool:
     return not 1 / ODD_SIZE_RATIO < bare.radii[0] / usual_radius < ODD_SIZE_RATIO
 
 
+def _is_one_of(game: Group, played_out: list[Group]) -> bool:
+    """Whether it lies clear of other games that are played out. No given number of dots makes those one game."""
+    gaps = [game.ink.distance(g.ink) / min(game.size, g.size) for g in played_out if g is not game]
+    return min(gaps, default=0) > NEAR_SHARE
+
+
 def _is_full(game: Group, starting_dots: int | None, part: Group) -> bool:
-    return game.starting_dots == starting_dots and not game.hull.intersects(part.hull)
+    return game.starting_dots == starting_dots and not (part.is_plain_dot or game.hull.intersects(part.hull))
 
 
 def _nested(pieces: list[Group]) -> list[Group]:
@@ -198,9 +215,12 @@ def _clusters(pieces: list[Group], starting_dots: int | None) -> list[Group]:
 def _apart(a: Group, b: Group, gap: float, starting_dots: int | None) -> bool:
     fewer, more = sorted((a.starting_dots, b.starting_dots))
     size = max(a.size, b.size)
-    if starting_dots:
-        return fewer >= starting_dots or (more >= starting_dots and gap > NEAR_SHARE * size)
     well_on = min(len(a.strokes), len(b.strokes)) >= WELL_ON_LINES
+    if starting_dots and not well_on:
+        reach = FAR_SHARE if a.is_plain_dot or b.is_plain_dot else NEAR_SHARE
+        return fewer >= starting_dots or (more >= starting_dots and gap > reach * size)
+    if starting_dots and fewer >= starting_dots:
+        return True
     return gap > (NEAR_SHARE if well_on else FAR_SHARE) * size and (well_on or more >= 3)
 
 

@@ -10,7 +10,7 @@ from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import as_place, distances, heading
 from sprouts_scan.referee.decision import Outcome
 from sprouts_scan.referee.findings import Doubt, Reason
-from sprouts_scan.referee.games import ODD_SIZE_RATIO
+from sprouts_scan.referee.games import ODD_SIZE_RATIO, PLAIN_DOT
 from sprouts_scan.referee.printed_dots import PrintedDots
 from sprouts_scan.referee.scope import BARE_REACH_SHARE
 from sprouts_scan.referee.search import ERASED
@@ -54,12 +54,31 @@ def assess_alone(reading: Sketch, starting_dots: int | None, printed: PrintedDot
     fouls, births = judge_position(sketch)
     found = len(sketch.places) - len(sketch.strokes) // 2
     if not fouls and starting_dots not in (None, found):
-        message = (
-            f"This reads as a game from {found} starting dots, not {starting_dots}. "
-            "Check the number, make every dot bold, and take the photo again."
-        )
-        return Outcome(sketch, doubts=[Doubt(Reason.UNCLEAR_DOT, message=message)])
+        return Outcome(sketch, doubts=[Doubt(Reason.UNCLEAR_DOT, message=_miscount(found, starting_dots))])
     return Outcome(sketch, fouls, printed.objections(births), births)
+
+
+def _miscount(found: int, given: int | None) -> str:
+    return (
+        f"This reads as a game from {found} starting dots, not {given}. "
+        "If that is wrong, make every dot bold and take the photo again, or correct the reading."
+    )
+
+
+def with_hidden_dot(outcome: Outcome, surveyed: Sketch, starting_dots: int) -> Outcome:
+    """The outcome, with a doubt if it meets the given number only by leaving out a plain bare dot of the game."""
+    read = outcome.sketch
+    hidden = [
+        place
+        for place, confidence, degree in zip(
+            surveyed.places, surveyed.confidences, surveyed.degrees(), strict=True
+        )
+        if confidence > PLAIN_DOT and not degree and distances(read.places, place).min() > max(read.radii)
+    ]
+    if outcome.fouls or not hidden or len(read.places) - len(read.strokes) // 2 != starting_dots:
+        return outcome
+    message = _miscount(starting_dots + len(hidden), starting_dots)
+    return replace(outcome, doubts=[Doubt(Reason.UNCLEAR_DOT, as_place(hidden[0]), Question.DOT, message)])
 
 
 def is_no_game(outcome: Outcome, graph: StrokeGraph, view: View) -> bool:

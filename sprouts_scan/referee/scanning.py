@@ -13,7 +13,7 @@ from sprouts_scan.referee.drawings import drawing_of
 from sprouts_scan.referee.findings import Doubt, Reason, doubt_finding, foul_finding
 from sprouts_scan.referee.games import Group, split_into_games
 from sprouts_scan.referee.gates import gated, why_nothing
-from sprouts_scan.referee.lone_position import assess_alone, checked_alone, is_no_game
+from sprouts_scan.referee.lone_position import assess_alone, checked_alone, is_no_game, with_hidden_dot
 from sprouts_scan.referee.options import check_starting_dots, crop_within
 from sprouts_scan.referee.printed_dots import PrintedDots
 from sprouts_scan.referee.scope import inside_crop, on_paper, scope_of
@@ -29,7 +29,7 @@ from sprouts_scan.vision.quality import Conditions
 from sprouts_scan.vision.resampling import Box
 from sprouts_scan.vision.stroke_graph import StrokeGraph
 
-_GUESSED = "The drawings lie close together and may be one game. Give the number of starting dots, or crop to one game."
+_GUESSED = "The drawings lie close together and may be one game. If so, correct the reading and pick the whole of it."
 
 
 def scan(
@@ -76,6 +76,8 @@ def _scan_once(
                 Case(own, view.maps, prior, lambda read: assess_alone(read, starting_dots, printed), in_view)
             )
             outcome = outcome if len(outcome.sketch.places) else replace(outcome, sketch=game.sketch)
+            if starting_dots and not printed.count:
+                outcome = with_hidden_dot(outcome, game.sketch, starting_dots)
             outcome = checked_alone(outcome, graph, view)
             if printed.count or not is_no_game(outcome, graph, view):
                 outcomes.append(gated(outcome, Conditions(view, game.points), own.dot_width_px))

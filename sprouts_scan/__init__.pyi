@@ -11,6 +11,7 @@ from .game.drawing import Answer as Answer
 from .game.drawing import Dot as Dot
 from .game.drawing import Drawing as Drawing
 from .game.drawing import Line as Line
+from .game.edits import Edit as Edit
 from .game.history import Game as Game
 from .game.ruling import Finding as Finding
 from .game.ruling import Move as Move

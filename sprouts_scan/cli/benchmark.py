@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from sprouts_scan.cli.output import Status, with_progress
+from sprouts_scan.cli.output import Status, printable, with_progress
 
 MARGIN_FACTORS = (0.0, 0.5, 2.0)
 HASTY_PER_GAME = 3
@@ -29,8 +29,14 @@ def benchmark(
     pages: Annotated[
         Path | None, typer.Option(help="A copy of the hdBPMN data set. Adds games on its real pages.")
     ] = None,
+    examples: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Grade the labelled examples in this folder instead.")
+    ] = None,
 ) -> Status:
     """Measure accuracy and speed on freshly simulated games."""
+    if examples:
+        _print_examples(examples)
+        return Status.IN_ORDER
     first = secrets.randbelow(10**6) if seed is None else seed
     print(f"Simulated photos, seed {first}.")
     if games:
@@ -46,6 +52,15 @@ def _print_grades(rows: dict[str, Counter]) -> None:
     print(f"\n{'':28}{'right':>7}{'unresolved':>12}{'wrong':>7}")
     for name, grades in rows.items():
         print(f"{name:28}{grades['right']:7}{grades['unresolved']:12}{grades['wrong']:7}")
+
+
+def _print_examples(folder: Path) -> None:
+    from sprouts_scan.benchmark.examples import examples_in, grade_example
+
+    graded = {one: list(grade_example(one)) for one in with_progress(examples_in(folder), "Scanning")}
+    for example, grades in graded.items():
+        print(f"{printable(str(example.relative_to(folder)))}: {', '.join(grades)}")
+    _print_grades({"scan, labelled examples": Counter(grade for grades in graded.values() for grade in grades)})
 
 
 def _print_accuracy(seeds: range, data: Path | None, *, trade: bool) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from sprouts_scan.cli.output import extras, say, say_degrees, say_skipped
 from sprouts_scan.game import sentences
 from sprouts_scan.game.degrees import degree_record
-from sprouts_scan.game.ruling import Ruling
+from sprouts_scan.game.ruling import Ruling, entered_winner
 from sprouts_scan.series.game import JudgedSeries
 from sprouts_scan.sources.folders import Skipped
 
@@ -44,7 +44,8 @@ def say_result(series: JudgedSeries, written: list[str], degrees: bool) -> None:
         _say_ruling(Path(referee.rulings[-1].photo).name, referee.rulings[-1])
     say_degrees(degree_record(referee) if degrees else [])
     position = referee.drawing.position if referee.drawing else None
-    say(sentences.describe_result(referee.result, position, referee.resigned))
+    entered = bool(entered_winner(referee.rulings))
+    say(sentences.describe_result(referee.result, position, referee.resigned, entered=entered))
     if series.next_game:
         say(f"A new game begins at {Path(series.next_game).name}. Judge its photos in a run of their own.")
     if written:

@@ -2,7 +2,7 @@
 
 from sprouts_scan.game import captions
 from sprouts_scan.game.history import Game
-from sprouts_scan.game.ruling import Verdict
+from sprouts_scan.game.ruling import Verdict, entered_winner
 from sprouts_scan.maker import MAKER
 from sprouts_scan.notation import write_game
 from sprouts_scan.notation.players import NAME_PREFIXES
@@ -12,7 +12,7 @@ def notation_file(game: Game) -> bytes:
     """The accepted moves. A game that was never accepted has no order of moves, so it is all comment."""
     names = map(" ".join, zip(NAME_PREFIXES.values(), game.players or (), strict=False))
     notes = [MAKER, *names, *captions.caveats(game)]
-    if game.verdict is not Verdict.LEGAL or game.resigned:
+    if game.verdict is not Verdict.LEGAL or game.resigned or entered_winner(game.rulings):
         notes.append(" ".join(captions.standing(game)))
     if not game.positions:
         if drawing := game.as_read:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from sprouts_scan.game import sentences
 from sprouts_scan.game.history import Game
-from sprouts_scan.game.ruling import Verdict
+from sprouts_scan.game.ruling import Verdict, entered_winner
 
 LAID_OUT = "Laid out from notation, which does not say how the sheet looked."
 # Not printable to Python, but part of people's names: the two joiners, and wide and unbreakable spaces.
@@ -37,7 +37,8 @@ def description(game: Game) -> list[str]:
 def standing(game: Game) -> list[str]:
     """The result; or sentences that begin with "Illegal" or "Unresolved"."""
     if game.verdict is Verdict.LEGAL:
-        return [sentences.describe_result(game.result, game.position, game.resigned)]
+        entered = bool(entered_winner(game.rulings))
+        return [sentences.describe_result(game.result, game.position, game.resigned, entered=entered)]
     if not game.positions and not game.rulings:
         return ["Unresolved: there is no photo of this game yet."]
     last = game.rulings[-1] if game.rulings else None

@@ -32,3 +32,22 @@ class Question(StrEnum):
     """Does this line carry on, or reach the dot?"""
     TOUCH = "touch"
     """Do these lines touch?"""
+
+
+class Action(StrEnum):
+    """What an `Edit` does."""
+
+    PICK = "pick"
+    """Read the game at this place, or inside this box or ring, with no regard to earlier photos."""
+    ADD_DOT = "add_dot"
+    REMOVE_DOT = "remove_dot"
+    ADD_LINE = "add_line"
+    REMOVE_LINE = "remove_line"
+    WIPE = "wipe"
+    """What lies under or inside this path is no part of the game."""
+    ACCEPT = "accept"
+    """The dots and lines are as they were read, whatever the doubts."""
+    TAKE_BACK = "take_back"
+    """The last move is withdrawn, so judge this photo against the position before it."""
+    RESULT = "result"
+    """This player won, whatever the photo shows."""

@@ -20,6 +20,7 @@ from sprouts_scan.game.ruling import (
     ScannedGame,
     State,
     Verdict,
+    entered_winner,
     last_accepted,
     result_after,
 )
@@ -132,7 +133,9 @@ class Game(Reported, Displayed):
             return game
         labels = tuple(dot.label for dot in drawing.dots)
         numbers = frozenset(move.number for move in _moves_of(drawing.position, labels))
-        watched = {ruling.moves[0].number for ruling in rulings if len(ruling.moves) == 1}
+        # A move that was taken back leaves its number to a later one.
+        alone = {move.number: len(ruling.moves) == 1 for ruling in rulings for move in ruling.moves}
+        watched = {number for number, is_alone in alone.items() if is_alone}
         # Each move's older end first, so that a review and its notation name the ends as the rulings do.
         lines = tuple(sorted(drawing.lines, key=lambda line: sorted((line.start, line.end), reverse=True)))
         stages = replace(drawing, lines=lines).stages()
@@ -196,8 +199,8 @@ class Game(Reported, Displayed):
 
     @property
     def recorded_winner(self) -> Player | None:
-        """The winner that a resignation or a result mark names."""
-        return self.resigned.other if self.resigned else self.result_mark
+        """The winner that a resignation, a result entered by hand or a result mark names."""
+        return self.resigned.other if self.resigned else entered_winner(self.rulings) or self.result_mark
 
     def legal_moves(self) -> Iterator[LegalMove]:
         """Each move in the last position. One at a time, since a loop can divide k other dots in 2**k ways."""

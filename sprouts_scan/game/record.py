@@ -153,6 +153,8 @@ def checked(model: type[_Model], content: object, name: str) -> _Model:
         first = error.errors()[0]
         cause = first["msg"].removeprefix("Value error, ")
         raise _damaged(name, f"{'.'.join(map(str, first['loc']))}: {cause}") from None
+    except InputError as error:
+        raise _damaged(name, error.message) from None
 
 
 def _damaged(name: str, cause: str) -> InputError:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sprouts_scan.game.codes import Question, State, Verdict
+from sprouts_scan.game.codes import Action, Question, State, Verdict
 from sprouts_scan.game.drawing import Answer, Drawing
+from sprouts_scan.game.edits import Edit
 from sprouts_scan.game.presenting import Displayed, Reported
 from sprouts_scan.polyline import Place
 from sprouts_scan.rules.position import Player
@@ -69,7 +70,9 @@ class Ruling(Reported, Displayed):
 
     `answers` are those that the players gave about this photo, and `overruled` says that they set the
     reading aside altogether. When several moves arrive at once, their order is one of the legal ones.
-    `digest` is that of the photo, by which a record knows that it holds it.
+    `digest` is that of the photo, by which a record knows that it holds it. `edits` are the players'
+    corrections, in order. If the photo would be in order with the last moves taken back, `take_back` counts those.
+    An illegal photo has `moves` if a legal one came before the foul. That move stands.
     """
 
     _schema_name = "Ruling"
@@ -83,6 +86,8 @@ class Ruling(Reported, Displayed):
     answers: tuple[Answer, ...] = ()
     overruled: bool = False
     digest: str | None = None
+    edits: tuple[Edit, ...] = ()
+    take_back: int = 0
 
     def __repr__(self) -> str:
         said = [*(move.brief for move in self.moves), *_codes(self.violations + self.doubts)]
@@ -104,6 +109,20 @@ class ScannedGame(Reported, Displayed):
     violations: tuple[Finding, ...] = ()
     doubts: tuple[Finding, ...] = ()
     misere: bool = False
+    edits: tuple[Edit, ...] = ()
+
+    @staticmethod
+    def of(ruling: Ruling, photo_size: tuple[int, int], *, misere: bool) -> ScannedGame:
+        """From the ruling on a photo that was judged alone."""
+        return ScannedGame(
+            Verdict.LEGAL if ruling.verdict.accepted else ruling.verdict,
+            ruling.drawing or Drawing((), (), photo_size),
+            result_after([ruling], misere=misere, resigned=None),
+            ruling.violations,
+            ruling.doubts,
+            misere,
+            ruling.edits,
+        )
 
     def __repr__(self) -> str:
         said = _codes(self.violations + self.doubts) or [f"moves={self.drawing.position.moves_played}"]
@@ -113,7 +132,10 @@ class ScannedGame(Reported, Displayed):
     def as_ruling(self, photo: str = "photo", digest: str | None = None) -> Ruling:
         """What a referee rules if this is the first photo that it sees."""
         verdict = Verdict.START if self.verdict is Verdict.LEGAL else self.verdict
-        return Ruling(photo, verdict, self.drawing, (), self.violations, self.doubts, digest=digest)
+        ruling = Ruling(photo, verdict, self.drawing, (), self.violations, self.doubts, digest=digest)
+        return replace(
+            ruling, edits=self.edits, overruled=any(e.action is not Action.PICK for e in self.edits)
+        )
 
 
 @dataclass(frozen=True)
@@ -144,11 +166,20 @@ def last_accepted(rulings: Sequence[Ruling]) -> Ruling | None:
     return replace(last, verdict=Verdict.LEGAL, drawing=stands, violations=())
 
 
+def entered_winner(rulings: Sequence[Ruling | ScannedGame]) -> Player | None:
+    """The winner that the players entered by hand. A later edit of the same photo withdraws that."""
+    return next(
+        (one.edits[-1].winner for one in reversed(rulings) if one.edits and one.edits[-1].winner), None
+    )
+
+
 def result_after(rulings: Sequence[Ruling], *, misere: bool, resigned: Player | None) -> Result:
     """A game that has been won stays won, whatever photo follows."""
     accepted = last_accepted(rulings)
     if resigned:
         return Result(State.FINISHED, resigned.other)
+    if winner := entered_winner(rulings):
+        return Result(State.FINISHED, winner)
     if accepted and accepted.drawing and accepted.drawing.position.is_over:
         return Result.of(accepted.drawing, misere=misere)
     unresolved = rulings and rulings[-1].verdict is Verdict.UNRESOLVED

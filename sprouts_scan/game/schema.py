@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from sprouts_scan.game.codes import Question, State, Verdict
+from sprouts_scan.game.codes import Action, Question, State, Verdict
 from sprouts_scan.rules.position import Player
 
 _TWO = Field(min_length=2, max_length=2)
@@ -107,6 +107,13 @@ class Answer(Model):
     yes: bool
 
 
+class Edit(Model):
+    action: Action
+    places: Curve
+    reach_px: float | None
+    winner: Player | None
+
+
 class _Ends(Model):
     start: str = Field(alias="from")
     end: str = Field(alias="to")
@@ -132,6 +139,8 @@ class Ruling(Model):
     position: Position | None = Field(validation_alias=_POSITION_OR_DRAWING)
     answers: list[Answer]
     overruled: bool
+    edits: list[Edit] = []
+    take_back: int = Field(0, description="The photo is in order if so many moves are taken back.")
 
 
 class Rulings(Reply):
@@ -145,6 +154,7 @@ class ScannedGame(Model):
     doubts: list[Finding]
     position: Position = Field(validation_alias=_POSITION_OR_DRAWING)
     result: Result
+    edits: list[Edit] = []
 
 
 class Scan(Reply):

@@ -1,11 +1,13 @@
 """Makes the players' answers binding on a reading."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from sprouts_scan.game.drawing import Answer, Question
+from sprouts_scan.game.ruling import Ruling
 from sprouts_scan.polyline import Homography, Points, as_place, distances, project
 from sprouts_scan.vision.dots import DotCandidate, dot_width_px
 from sprouts_scan.vision.stroke_graph import Edge, Kind, StrokeGraph
@@ -15,10 +17,31 @@ CERTAIN = 40.0
 # An answer is about whatever lies within this many dot widths of it.
 REACH_WIDTHS = 0.9
 
+_NOT_SETTLED = "Even with that answer this place cannot be read. Correct the reading, or take a closer photo."
+
 
 def carried(answers: Sequence[Answer], homography: Homography) -> tuple[Answer, ...]:
     places = (as_place(project(homography, (answer.x, answer.y))) for answer in answers)
     return tuple(replace(answer, x=x, y=y) for answer, (x, y) in zip(answers, places, strict=True))
+
+
+def never_asking_twice(ruling: Ruling) -> Ruling:
+    """Without the doubts that its own answers speak to. If those are all, one that asks for an edit instead."""
+    radii = [dot.radius_px for dot in ruling.drawing.dots] if ruling.drawing else []
+    reach_px = 2 * REACH_WIDTHS * float(np.median(radii or [1.0]))
+    others = tuple(
+        doubt
+        for doubt in ruling.doubts
+        if not any(
+            doubt.question is one.question
+            and doubt.place
+            and math.dist(doubt.place, (one.x, one.y)) < reach_px
+            for one in ruling.answers
+        )
+    )
+    if others or not ruling.doubts:
+        return replace(ruling, doubts=others)
+    return replace(ruling, doubts=(replace(ruling.doubts[0], message=_NOT_SETTLED, question=None),))
 
 
 def answered_logit(

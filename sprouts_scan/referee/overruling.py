@@ -7,26 +7,28 @@ import numpy as np
 import shapely
 
 from sprouts_scan.errors import InputError
-from sprouts_scan.game.drawing import Drawing
+from sprouts_scan.game.drawing import Answer, Drawing, Question
 from sprouts_scan.game.ruling import Move, Ruling, Verdict
 from sprouts_scan.nearness import Nearness
-from sprouts_scan.polyline import Place, Points, distances, project, resample
+from sprouts_scan.polyline import Place, Points, as_place, distances, project, resample
 from sprouts_scan.referee.answers import carried
 from sprouts_scan.referee.background import marks_beside
+from sprouts_scan.referee.crossings import crossings_in
+from sprouts_scan.referee.draft import Draft
 from sprouts_scan.referee.drawings import drawing_of
 from sprouts_scan.referee.following import recall
 from sprouts_scan.referee.memory import TRACED_TOLERANCE_WIDTHS, Memory
+from sprouts_scan.referee.scanning import scan_view
+from sprouts_scan.referee.snapping import FINGER_WIDTHS, mark_at
 from sprouts_scan.rules.embedding import embed
+from sprouts_scan.rules.history import birth_order, find_move_order
 from sprouts_scan.rules.labels import label_of
 from sprouts_scan.rules.moves import find_move
 from sprouts_scan.rules.sketch import Sketch, Stroke
-from sprouts_scan.vision.dots import DotCandidate, usual_radius_px
+from sprouts_scan.vision.dots import DotCandidate, dot_width_px, usual_radius_px
 from sprouts_scan.vision.edge_rating import stroke_graph
 from sprouts_scan.vision.fine_pass import View
 from sprouts_scan.vision.stroke_graph import StrokeGraph
-
-# A finger lands within this many dot widths of what it means.
-FINGER_WIDTHS = 2.0
 
 
 @dataclass(frozen=True)
@@ -41,14 +43,39 @@ class TracedMove:
 
 
 def declared_start(view: View, dots: Sequence[Place]) -> Ruling:
-    """A start from bare dots at these places. Every other mark is dismissed."""
+    """A start from dots at these places, with the moves that are drawn from them. Every other mark is dismissed."""
     graph = stroke_graph(view)
     tapped = project(view.from_photo, _checked(dots, 1))
     places = np.array([_snapped(place, graph.dots, graph.dot_width_px) for place in tapped])
     if len(np.unique(places, axis=0)) < len(places):
         raise InputError("bad_option", "Two of the starting dots are in the same place. Mark each dot once.")
+    for game in scan_view(view, len(places), False, None, _vouching(places, view)).games:
+        gaps = [distances(project(view.from_photo, game.drawing.places), place) for place in places]
+        marked = [int(away.argmin()) for away in gaps if away.min() < graph.dot_width_px]
+        if any(game.drawing.position.degree(dot) for dot in marked):
+            return _start_under_way(game.drawing, marked, len(places), view)
     sketch = Sketch(places, (usual_radius_px(graph.dots),) * len(places), (1.0,) * len(places), ())
     drawing = drawing_of(sketch, view, dismissed=_unexplained(graph, sketch, []))
+    return Ruling("", Verdict.START, drawing, overruled=True)
+
+
+def _vouching(places: Points, view: View) -> list[Answer]:
+    return [Answer(Question.DOT, *as_place(place), True) for place in project(view.to_photo, places)]
+
+
+def _start_under_way(read: Drawing, marked: list[int], count: int, view: View) -> Ruling:
+    draft = Draft()
+    draft.take_in(read, view.from_photo)
+    born = [dot for dot, degree in enumerate(read.position.degrees) if degree and dot not in marked]
+    sketch = draft.sketch.part(marked + born, list(range(len(read.lines))))
+    births = find_move_order(len(sketch.places), [(a, b) for a, b, _ in sketch.edges()], old_dots=count)
+    if births is None or len(set(marked)) < count or crossings_in(sketch, 0, dot_width_px(view.dots)):
+        message = (
+            "No legal moves lead from those dots to the lines on this sheet. Correct the reading instead."
+        )
+        raise InputError("bad_option", message)
+    sketch = sketch.part(birth_order(len(sketch.places), births), [e for one in births for e in one.edges])
+    drawing = drawing_of(sketch, view, dismissed=_unexplained(stroke_graph(view), sketch, []))
     return Ruling("", Verdict.START, drawing, overruled=True)
 
 
@@ -57,7 +84,8 @@ def declared_moves(before: Drawing, view: View, traces: Sequence[TracedMove]) ->
     memory = recall(before, view)
     if memory is None:
         raise InputError(
-            "different_sheet", "The game so far cannot be found in this photo. Take another one."
+            "different_sheet",
+            "The game so far cannot be found in this photo. Take another one, or pick the game to start from this one.",
         )
     sketch = _remembered(memory)
     moves = []
@@ -84,8 +112,8 @@ def _checked(places: Sequence[Place], fewest: int) -> Points:
 
 
 def _snapped(place: np.ndarray, dots: list[DotCandidate], width_px: float) -> np.ndarray:
-    near = [dot for dot in dots if np.hypot(*(dot.place - place)) < FINGER_WIDTHS * width_px]
-    return near[0].place if near else place
+    mark = mark_at(place, dots, FINGER_WIDTHS * width_px)
+    return mark.place if mark else place
 
 
 def _remembered(memory: Memory) -> Sketch:

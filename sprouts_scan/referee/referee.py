@@ -8,6 +8,7 @@ from pathlib import Path
 from sprouts_scan.errors import InputError
 from sprouts_scan.files import read_file
 from sprouts_scan.game.drawing import Answer, Drawing
+from sprouts_scan.game.edits import Edit
 from sprouts_scan.game.history import Game
 from sprouts_scan.game.options import checked_players
 from sprouts_scan.game.presenting import Displayed, Reported
@@ -16,18 +17,20 @@ from sprouts_scan.game.ruling import (
     Move,
     Result,
     Ruling,
-    Scan,
-    State,
     Verdict,
     last_accepted,
     result_after,
 )
 from sprouts_scan.polyline import Box, Place
+from sprouts_scan.referee.answers import never_asking_twice
+from sprouts_scan.referee.earlier import reconsidered
+from sprouts_scan.referee.editing import edited
 from sprouts_scan.referee.findings import Reason
 from sprouts_scan.referee.following import follow
 from sprouts_scan.referee.ghosts import last_seen
-from sprouts_scan.referee.options import check_answers, check_starting_dots, crop_within
+from sprouts_scan.referee.options import check_answers, check_edits, check_starting_dots, crop_within
 from sprouts_scan.referee.overruling import TracedMove, declared_moves, declared_start
+from sprouts_scan.referee.picking import opening
 from sprouts_scan.referee.recount import with_recount
 from sprouts_scan.referee.scanning import scan_view
 from sprouts_scan.referee.second_look import settled
@@ -35,8 +38,6 @@ from sprouts_scan.rules.position import Player
 from sprouts_scan.sources.photo import PhotoSource, as_photo
 from sprouts_scan.stopwatch import timed
 from sprouts_scan.vision.fine_pass import view_of
-
-_WHICH_GAME = "There are several games here and it is unclear which is being played. Take the photo closer, or crop to it."
 
 
 class Referee(Reported, Displayed):
@@ -89,7 +90,12 @@ class Referee(Reported, Displayed):
     def moves(self) -> list[Move]:
         """The moves that were seen being made. Those before a start in mid-game are not among them."""
         starts = [index for index, ruling in enumerate(self.rulings) if ruling.verdict is Verdict.START]
-        return [move for ruling in self.rulings[max(starts, default=0) :] for move in ruling.moves]
+        # A move that was taken back leaves its number to a later one, or to none.
+        seen = {
+            move.number: move for ruling in self.rulings[max(starts, default=0) :] for move in ruling.moves
+        }
+        played = self.drawing.position.moves_played if self.drawing else 0
+        return [move for number, move in sorted(seen.items()) if number <= played]
 
     @property
     def to_move(self) -> Player:
@@ -99,12 +105,16 @@ class Referee(Reported, Displayed):
     def result(self) -> Result:
         return result_after(self.rulings, misere=self.misere, resigned=self.resigned)
 
-    def judge(self, photo: PhotoSource, *, answers: Sequence[Answer] = ()) -> Ruling:
+    def judge(
+        self, photo: PhotoSource, *, answers: Sequence[Answer] = (), edits: Sequence[Edit] = ()
+    ) -> Ruling:
         """Rule on the next photo. A file that cannot be read raises `InputError` and changes nothing.
 
         To settle a doubt or dispute a foul, `undo` the ruling and judge the same photo with `answers`.
+        To correct the reading itself, do the same with `edits`. An edit that misses raises `InputError` too.
         """
         check_answers(answers)
+        check_edits(edits)
         with timed("decode"):
             opened = as_photo(photo)
         if self.drawing:
@@ -112,11 +122,14 @@ class Referee(Reported, Displayed):
             ruling = settled(follow(before, view, answers), lambda: [follow(before, view.closer(), answers)])
             if not (self.starting_dots or self.crop or answers or view.kit):
                 ruling = with_recount(ruling, before, view)
+            ruling = reconsidered(ruling, before, view)
         else:
             crop = crop_within(self.crop, opened.size)
             view = view_of(opened, crop)
-            ruling = _opening(scan_view(view, self.starting_dots, self.misere, crop, answers))
-        return self._record(replace(ruling, photo=opened.name, answers=tuple(answers), digest=opened.digest))
+            ruling = opening(scan_view(view, self.starting_dots, self.misere, crop, answers))
+        ruling = replace(ruling, photo=opened.name, answers=tuple(answers), digest=opened.digest)
+        ruling = never_asking_twice(ruling)
+        return self._record(edited(ruling, edits, opened, self.drawing, view) if edits else ruling)
 
     def skip(self, name: str, error: InputError) -> Ruling:
         """Record that a photo of the sequence could not be read."""
@@ -159,20 +172,3 @@ def load_game(path: str | os.PathLike[str]) -> Referee:
         players=game.players,
         resigned=game.resigned,
     )
-
-
-def _opening(scan: Scan) -> Ruling:
-    """The first photo: the game being played is the only one there, or the only one that can go on."""
-    playable = [
-        game
-        for game in scan.games
-        if game.verdict is Verdict.LEGAL and game.result.state is State.IN_PROGRESS
-    ]
-    games = playable or scan.games
-    if len(games) != 1:
-        return Ruling(
-            "",
-            Verdict.UNRESOLVED,
-            doubts=(Finding(Reason.CROWDED.value, _WHICH_GAME),) if games else scan.doubts,
-        )
-    return games[0].as_ruling()

@@ -23,7 +23,9 @@ def set_aside_next_game(run: Run) -> str | None:
     if drawing is None:
         return None
     resumed = len(run.start.rulings)
-    last_accepted = max(index for index, ruling in enumerate(rulings) if ruling.verdict.accepted)
+    last_accepted = max(
+        index for index, ruling in enumerate(rulings) if ruling.verdict.accepted or ruling.moves
+    )
     for index, ruling in list(enumerate(rulings))[last_accepted + 1 :]:
         if index < resumed:
             begins = any(doubt.message.startswith(_NEW_GAME) for doubt in ruling.doubts)
@@ -49,4 +51,6 @@ def _begins_anew(last: Drawing, refused: Ruling, read_alone: Callable[[], Positi
 def _of_another_game(ruling: Ruling, first_photo: str) -> Ruling:
     message = f"{_NEW_GAME}, which begins at {Path(first_photo).name}."
     doubts = (Finding(Reason.DIFFERENT_SHEET.value, message),)
-    return replace(ruling, verdict=Verdict.UNRESOLVED, drawing=None, moves=(), violations=(), doubts=doubts)
+    return replace(
+        ruling, verdict=Verdict.UNRESOLVED, drawing=None, moves=(), violations=(), doubts=doubts, take_back=0
+    )

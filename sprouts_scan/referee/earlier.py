@@ -1,0 +1,50 @@
+"""When a photo does not fit the last accepted position, the ones before it are tried."""
+
+from dataclasses import replace
+
+from sprouts_scan.game.drawing import Drawing
+from sprouts_scan.game.ruling import Finding, Ruling, Verdict
+from sprouts_scan.polyline import as_place, project
+from sprouts_scan.referee.findings import Reason
+from sprouts_scan.referee.following import follow, recall
+from sprouts_scan.rules.position import same_position
+from sprouts_scan.rules.violations import Violation
+from sprouts_scan.vision.fine_pass import View
+
+# Each costs a whole comparison, and the less is left of a game, the more other games it fits.
+MOST_MOVES_BACK = 2
+
+
+def reconsidered(ruling: Ruling, before: Drawing, view: View) -> Ruling:
+    """The ruling, with the offer of a `take_back` if the photo is in order without the last moves."""
+    lost = any(doubt.code == Reason.DIFFERENT_SHEET for doubt in ruling.doubts)
+    gone = any(violation.code == Violation.INK_REMOVED for violation in ruling.violations)
+    # Old ink that is only faint may be an eraser's ghost. It proves no foul, but the players know.
+    faint = any(d.code in (Reason.FAINT_LINE, Reason.UNCLEAR_DOT) and not d.question for d in ruling.doubts)
+    if not (lost or gone or faint):
+        return ruling
+    for back, earlier in enumerate(before.stages()[-2::-1][:MOST_MOVES_BACK], 1):
+        # Bare dots fit any fresh sheet.
+        fit = follow(earlier, view, ()) if earlier.lines or back == 1 else None
+        if not (fit and fit.drawing and fit.verdict.accepted and len(fit.moves) <= back):
+            continue
+        if not gone and same_position(fit.drawing.position, before.position):
+            return Ruling("", Verdict.NO_CHANGE, fit.drawing) if lost else ruling
+        if not (lost or gone):
+            return replace(ruling, take_back=back)
+        foul = _ink_removed(before, earlier, view)
+        return Ruling("", Verdict.ILLEGAL, ruling.drawing or fit.drawing, violations=(foul,), take_back=back)
+    return ruling
+
+
+def _ink_removed(before: Drawing, earlier: Drawing, view: View) -> Finding:
+    first, last = earlier.position.moves_played + 1, before.position.moves_played
+    message = (
+        f"Move {last} is gone, or is not as it was accepted. Draw it again, or take it back."
+        if first == last
+        else f"Moves {first} and {last} are gone, or are not as they were accepted. Draw them again, or take them back."
+    )
+    memory = recall(earlier, view)
+    assert memory, "The photo has just been ruled on against this drawing."
+    place = project(view.to_photo, memory.carry(before.places[[len(earlier.dots)]])[0])
+    return Finding(Violation.INK_REMOVED.value, message, *as_place(place))

@@ -11,7 +11,7 @@ from sprouts_scan.game.ruling import Verdict
 from sprouts_scan.game.schema import Reply
 from sprouts_scan.rules.position import Player
 
-from .matches.model import Ending, Entry, Match, Reopening, Round
+from .matches.model import Confirmation, Ending, Entry, Match, Reopening, Round
 
 
 class Health(Reply):
@@ -31,9 +31,12 @@ class RoundState(BaseModel):
     last_move_is_final: bool = Field(description="The next move had begun, so it cannot be taken back.")
     timeline: list[Entry]
     reopenings: list[Reopening]
+    starting_dots: int | None = Field(description="As its sheet shows; null until a photo is accepted.")
+    misere: bool
+    to_confirm: Confirmation | None = Field(description="While this is `starter`, the round does not score.")
 
     @classmethod
-    def of(cls, played: Round) -> Self:
+    def of(cls, match: Match, played: Round) -> Self:
         return cls(
             number=played.number,
             starter=played.starter,
@@ -44,6 +47,9 @@ class RoundState(BaseModel):
             last_move_is_final=played.last_move_is_final,
             timeline=played.entries,
             reopenings=played.reopenings,
+            starting_dots=played.position.starting_dots if played.position else None,
+            misere=match.is_misere(played),
+            to_confirm=played.to_confirm,
         )
 
 
@@ -53,7 +59,7 @@ class MatchSummary(Reply):
     created: datetime
     updated: datetime
     players: tuple[str, str]
-    starting_dots: int
+    starting_dots: int | None
     misere: bool
     hints: bool
     score: tuple[int, int]
@@ -61,7 +67,7 @@ class MatchSummary(Reply):
 
     @classmethod
     def of(cls, match: Match) -> Self:
-        rounds = [RoundState.of(played) for played in match.rounds]
+        rounds = [RoundState.of(match, played) for played in match.rounds]
         return cls.model_validate(
             dict(match) | {"score": match.score, "round": len(rounds), "rounds": rounds}
         )
@@ -125,6 +131,7 @@ class SheetList(Reply):
 
 class SheetState(Reply):
     id: str
+    revision: int
     created: datetime
     photo_size: tuple[int, int]
     misere: bool

@@ -1,12 +1,17 @@
 """What clients send."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictBool
 
+from sprouts_scan.errors import InputError
+from sprouts_scan.game.codes import Action
 from sprouts_scan.game.drawing import Question
+from sprouts_scan.game.edits import Edit
 from sprouts_scan.polyline import length
+from sprouts_scan.rules.position import Player
 
 # More dots than this do not fit on a sheet that one photo can show.
 MAX_STARTING_DOTS = 50
@@ -16,6 +21,8 @@ MAX_TRACE_POINTS = 2000
 MAX_TRACE_LENGTH_PX = 120_000
 # Beyond the long side of any photo that is accepted in practice.
 MAX_COORDINATE_PX = 100_000
+# Enough to trace a large game from nothing. Each request carries out all of a photo's edits again.
+MAX_EDITS = 100
 
 
 def _trimmed(name: str) -> str:
@@ -25,7 +32,7 @@ def _trimmed(name: str) -> str:
 
 
 def _drawable(trace: list[tuple[float, float]]) -> list[tuple[float, float]]:
-    if length(np.array(trace)) > MAX_TRACE_LENGTH_PX:
+    if length(np.array(trace).reshape(-1, 2)) > MAX_TRACE_LENGTH_PX:
         raise ValueError(f"a curve may be at most {MAX_TRACE_LENGTH_PX} pixels long")
     return trace
 
@@ -55,7 +62,9 @@ class Request(BaseModel):
 
 class NewMatch(Request):
     players: tuple[Name, Name] = Field(("Player 1", "Player 2"), description="The first starts round 1.")
-    starting_dots: Annotated[int, Field(ge=1, le=MAX_STARTING_DOTS), _NUMBER] = 3
+    starting_dots: Annotated[int, Field(ge=1, le=MAX_STARTING_DOTS), _NUMBER] | None = Field(
+        3, description="The number to expect, or null for none. Each round has as many as its sheet shows."
+    )
     misere: StrictBool = False
     hints: StrictBool = Field(False, description="Whether winning moves may be asked for during play.")
 
@@ -91,6 +100,34 @@ class TracedMove(Request):
 class Overruling(Change):
     moves: list[TracedMove] = Field([], max_length=10, description="None at all: nothing has changed.")
     dots: list[Place] = Field([], max_length=MAX_STARTING_DOTS, description="On a round's first photo.")
+
+
+class SentEdit(Request):
+    action: Action
+    places: Annotated[list[Place], Field(max_length=MAX_TRACE_POINTS), AfterValidator(_drawable)] = []
+    reach_px: Annotated[Coordinate, Field(gt=0)] | None = Field(
+        None, description="How far a place may lie from what is meant. By default, two widths of a dot."
+    )
+    winner: Player | None = Field(None, description="With the action `result`.")
+
+
+class Edits(Change):
+    edits: list[SentEdit] = Field(min_length=1, max_length=MAX_EDITS)
+
+    def after(self, earlier: Sequence[Edit]) -> list[Edit]:
+        if len(earlier) + len(self.edits) > MAX_EDITS:
+            raise InputError("too_large", f"A reading takes at most {MAX_EDITS} edits. Undo some first.")
+        return [*earlier, *(Edit(**dict(one)) for one in self.edits)]
+
+
+class Confirming(Change):
+    starter: Seat | None = Field(
+        None, description="Who made the first move. Needed if the sheet holds moves."
+    )
+
+
+class MatchRules(Change):
+    misere: StrictBool
 
 
 class Closing(Change):

@@ -5,10 +5,12 @@ from dataclasses import replace
 from hashlib import sha256
 from typing import ClassVar
 
+from pydantic import Field
+
 from sprouts_scan.errors import InputError
 from sprouts_scan.game import schema
 from sprouts_scan.game.history import Game
-from sprouts_scan.game.ruling import Finding, Scan, Verdict
+from sprouts_scan.game.ruling import Finding, Ruling, Scan, Verdict
 from sprouts_scan.referee.findings import Reason
 from sprouts_scan.sources.photo import Photo
 from sprouts_scan.sources.picture_file import PictureFile
@@ -29,6 +31,13 @@ class Sheet(Document):
     pages: tuple[str, ...] = ()
     """The sheets of all the pages of its file, if that has several."""
     upload_key: str | None = None
+    versions: list[list[str]] = Field(default_factory=list)
+    """For each game, the names of its stored rulings: the reading, then one for each correction. Empty until the first."""
+
+    def versions_of(self, number: int) -> list[str]:
+        if not 1 <= number <= len(self.scan.games):
+            raise not_found("game")
+        return self.versions[number - 1] if self.versions else [str(number)]
 
     @property
     def page(self) -> int:
@@ -36,7 +45,8 @@ class Sheet(Document):
 
     def score_as(self, *, misere: bool) -> None:
         for game in self.scan.games if misere != self.misere else ():
-            game.result.winner = game.result.winner and game.result.winner.other
+            if game.result.winner and not (game.edits and game.edits[-1].winner):
+                game.result.winner = game.result.winner.other
         self.misere = misere
 
 
@@ -81,12 +91,13 @@ def keep_page(
     store.save(sheet, attachments)
 
 
-def game_of(store: Store, sheet: Sheet, number: int) -> Game:
-    if not 1 <= number <= len(sheet.scan.games):
-        raise not_found("game")
+def ruling_of(store: Store, sheet: Sheet, version: str) -> Ruling:
     # Earlier releases stored the scan's verdict "legal", where a game's first ruling says "start".
-    stored = stored_ruling(store, sheet.id, str(number))
-    first = replace(
+    stored = stored_ruling(store, sheet.id, version)
+    return replace(
         stored, photo="photo", verdict=Verdict.START if stored.verdict.accepted else stored.verdict
     )
-    return Game.from_rulings([first], misere=sheet.misere)
+
+
+def game_of(store: Store, sheet: Sheet, number: int) -> Game:
+    return Game.from_rulings([ruling_of(store, sheet, sheet.versions_of(number)[-1])], misere=sheet.misere)

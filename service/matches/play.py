@@ -1,6 +1,6 @@
 """Puts photos and corrections before the referee, and saves what it says."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from hashlib import sha256
 
 import numpy as np
@@ -8,8 +8,8 @@ import numpy as np
 from sprouts_scan.game import schema
 from sprouts_scan.game.drawing import Answer
 from sprouts_scan.game.ruling import Finding, Ruling, Verdict
-from sprouts_scan.game.sentences import counted
 from sprouts_scan.polyline import Place, as_place
+from sprouts_scan.referee.editing import edited
 from sprouts_scan.referee.findings import Reason
 from sprouts_scan.referee.overruling import TracedMove
 from sprouts_scan.referee.referee import Referee
@@ -18,9 +18,9 @@ from sprouts_scan.sources.picture_file import PictureFile
 
 from ..attachments import photo_attachment, reopened, ruling_attachment, stored_jpeg, stored_ruling
 from ..errors import Refusal
-from ..requests import Answers, Overruling, SpotAnswer
+from ..requests import Answers, Edits, Overruling, SpotAnswer
 from ..store import Store, new_id, stale
-from .model import Entry, Fate, Match, Round, Upload
+from .model import Confirmation, Entry, Fate, Match, Round, Upload
 
 
 def load_match(store: Store, match_id: str, revision: int | None = None) -> Match:
@@ -42,7 +42,7 @@ def add_photo(
     photo = chosen_page(PictureFile(data, name), None, "A match takes one photo at a time.")
     photo_id = new_id()
     referee = _referee(store, match, match.current)
-    if _is_last_rounds_sheet(store, match, photo, referee.judge(photo)):
+    if _is_last_rounds_sheet(store, match, photo, _judged(referee, photo)):
         message = "This is the last round's game. Draw new dots on a fresh sheet and take a photo of those."
         doubt = Finding(Reason.DIFFERENT_SHEET.value, message)
         referee.rulings[-1] = Ruling(name, Verdict.UNRESOLVED, doubts=(doubt,))
@@ -57,9 +57,22 @@ def answer(store: Store, match_id: str, request: Answers) -> Match:
 
     def judge_again(referee: Referee, photo: Photo, wrong: Entry) -> None:
         given: list[schema.Answer | SpotAnswer] = [*wrong.ruling.answers, *request.answers]
-        referee.judge(photo, answers=[Answer(one.question, one.x, one.y, one.yes) for one in given])
+        _judged(referee, photo, [Answer(one.question, one.x, one.y, one.yes) for one in given])
 
     return _correct(store, load_match(store, match_id, request.revision), judge_again)
+
+
+def edit(store: Store, match_id: str, request: Edits) -> Match:
+    """Corrects the last photo's reading with these edits, after those that it has already."""
+    match = load_match(store, match_id, request.revision)
+
+    def redraw(referee: Referee, photo: Photo, wrong: Entry) -> None:
+        edits, read = request.after(stored_ruling(store, match.id, wrong.id).edits), wrong
+        while read.ruling.edits and read.corrects:
+            read = match.current.entry(read.corrects)
+        referee.rulings.append(edited(stored_ruling(store, match.id, read.id), edits, photo, referee.drawing))
+
+    return _correct(store, match, redraw)
 
 
 def overrule(store: Store, match_id: str, request: Overruling) -> Match:
@@ -71,10 +84,8 @@ def overrule(store: Store, match_id: str, request: Overruling) -> Match:
             raise Refusal(
                 409, "round_begun", "The round has its starting dots already. Trace the move instead."
             )
-        if not referee.drawing and (request.moves or len(request.dots) != match.starting_dots):
-            raise Refusal(
-                409, "no_position", f"First mark the {counted(match.starting_dots, 'starting dot')}."
-            )
+        if not referee.drawing and (request.moves or not request.dots):
+            raise Refusal(409, "no_position", "First mark the starting dots.")
         moves = [
             TracedMove([_on(photo, place) for place in move.path], move.new_dot and _on(photo, move.new_dot))
             for move in request.moves
@@ -97,6 +108,8 @@ def _correct(store: Store, match: Match, rule: Callable[[Referee, Photo, Entry],
     rule(referee, photo, wrong)
     entry = _enter(playing, referee, photo, wrong.photo_id)
     entry.corrects = wrong.id
+    # A result by hand names the first or the second player, so who that is must not change with it.
+    entry.began = wrong.began if entry.is_entered else None
     store.save(match, ruling_attachment(entry.id, referee.rulings[-1]))
     return match
 
@@ -114,7 +127,20 @@ def _require_revision(match: Match, revision: int | None) -> None:
 def _referee(store: Store, match: Match, played: Round) -> Referee:
     """Only the last accepted ruling bears on the next, so a long round costs no more than a short one."""
     rulings = [stored_ruling(store, match.id, played.accepted.id)] if played.accepted else []
-    return Referee(starting_dots=match.starting_dots, misere=match.misere, rulings=rulings)
+    return Referee(starting_dots=match.starting_dots, misere=match.is_misere(played), rulings=rulings)
+
+
+def _judged(referee: Referee, photo: Photo, answers: Sequence[Answer] = ()) -> Ruling:
+    """The match's number of dots only helps with a doubtful mark. A sheet that plainly has another is played."""
+    ruling = referee.judge(photo, answers=answers)
+    if (
+        referee.starting_dots
+        and not referee.drawing
+        and any(d.code == Reason.UNCLEAR_DOT for d in ruling.doubts)
+    ):
+        uncounted = Referee().judge(photo, answers=answers)
+        referee.rulings[-1] = uncounted if uncounted.verdict.accepted else ruling
+    return referee.rulings[-1]
 
 
 def _is_last_rounds_sheet(store: Store, match: Match, photo: Photo, ruling: Ruling) -> bool:
@@ -128,6 +154,22 @@ def _is_last_rounds_sheet(store: Store, match: Match, photo: Photo, ruling: Ruli
 
 
 def _enter(playing: Round, referee: Referee, photo: Photo, photo_id: str) -> Entry:
-    said = {"ruling": referee.rulings[-1].as_schema(), "result": referee.result.as_schema()}
+    ruling, drawing = referee.rulings[-1], referee.drawing
+    said = {
+        "ruling": ruling.as_schema(),
+        "result": referee.result.as_schema(),
+        "stands": drawing.as_schema() if drawing and ruling.moves and ruling.violations else None,
+        "asks": _question_on(ruling),
+    }
     playing.entries.append(Entry.model_validate({"photo_id": photo_id, "photo_size": photo.size, **said}))
     return playing.entries[-1]
+
+
+def _question_on(ruling: Ruling) -> Confirmation | None:
+    """A sheet whose moves nobody saw made may be an old one, and either player may have begun it."""
+    if not (ruling.drawing and ruling.verdict.accepted):
+        return None
+    position = ruling.drawing.position
+    if ruling.verdict is Verdict.START:
+        return "starter" if position.moves_played else "dots"
+    return "starter" if position.is_over and len(ruling.moves) == position.moves_played else None

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sprouts_scan.game.drawing import Drawing
 from sprouts_scan.game.history import Game
-from sprouts_scan.game.ruling import Finding, Ruling, Verdict
+from sprouts_scan.game.ruling import Finding, Ruling, Verdict, last_accepted
 from sprouts_scan.referee.findings import Reason
 from sprouts_scan.rules.position import Player
 
@@ -29,8 +29,8 @@ def game_of(store: Store, match: Match, played: Round) -> Game:
         rulings.append(_DECLARED_UNRESOLVED)
     return Game.from_rulings(
         rulings,
-        starting_dots=match.starting_dots,
-        misere=match.misere,
+        starting_dots=played.position.starting_dots if played.position else match.starting_dots,
+        misere=match.is_misere(played),
         players=(match.players[played.starter], match.players[1 - played.starter]),
         resigned=next((player for player in Player if played.seat_of(player) == played.resigned), None),
     )
@@ -43,6 +43,6 @@ def require_accepted(played: Round) -> Entry:
 
 
 def accepted_drawing(store: Store, match: Match, played: Round) -> Drawing:
-    drawing = stored_ruling(store, match.id, require_accepted(played).id).drawing
-    assert drawing is not None
-    return drawing
+    accepted = last_accepted([stored_ruling(store, match.id, require_accepted(played).id)])
+    assert accepted and accepted.drawing
+    return accepted.drawing

@@ -61,11 +61,11 @@ const FORMATS = [
   ["graphml", "Graph", "GraphML, for graph programs"],
 ];
 
-export function offerDownloads(title, path) {
+export function offerDownloads(title, path, extra) {
   const choices = FORMATS.map(([format, label, detail]) => ({
     label,
     detail,
     run: () => download(`${path}/export?format=${format}`),
   }));
-  return choose(title, null, choices);
+  return choose(title, null, [...choices, extra]);
 }

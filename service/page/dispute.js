@@ -5,7 +5,7 @@ import { Card, button, h, icon, put, revealCurrent, row } from "./dom.js";
 import { placeOf } from "./geometry.js";
 import { sheetHeader } from "./intake.js";
 import { curve, dotTags, rings, viewsOf } from "./marks.js";
-import { faultCard, gameChips, isUnreadable, photoOf, pickingCard, pickingScene } from "./picking.js";
+import { editorLink, faultCard, gameChips, isUnreadable, photoOf, pickingCard, pickingScene } from "./picking.js";
 import { CurveQuestion, JoinQuestion, TurnQuestion } from "./questions.js";
 import { Viewer } from "./viewer.js";
 
@@ -42,7 +42,7 @@ class Dispute {
     this.#number = number;
     // In the address, so that a reload comes back to this game.
     history.replaceState(null, "", `#/dispute/${this.sheet.id}${number ? `/${number}` : ""}`);
-    this.#open(this.game?.verdict === "legal" && TurnQuestion);
+    this.#open(this.game && !faultCard(this.game) && TurnQuestion);
   }
 
   ask(action, fields) {
@@ -69,7 +69,7 @@ class Dispute {
           ask("Try a curve", "pencil", CurveQuestion),
           ask("Any move left?", "search", TurnQuestion),
         ),
-      row(h("a", another, icon("camera"), "Another photo")),
+      row(editorLink("dispute", sheet, this.#number, ""), h("a", another, icon("camera"), "Another photo")),
     );
     this.viewer.element.hidden = isUnreadable(sheet);
     if (!isUnreadable(sheet)) this.viewer.show(game ? this.#scene() : pickingScene(sheet, onPick));

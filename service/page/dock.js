@@ -1,10 +1,11 @@
 // The buttons at the foot of the match screen: only those that make sense now.
 
-import { doubtButtons, offerCorrections } from "./corrections.js";
+import { answerButtons, countButtons, openEditor, starterButtons } from "./corrections.js";
 import { attempt } from "./dialogs.js";
 import { button, h, icon, row } from "./dom.js";
 import { downloadRound, offerUnresolved } from "./menus.js";
 import { AnyMoveQuestion, CurveQuestion, HintQuestion, JoinQuestion } from "./questions.js";
+import { isAsking } from "./words.js";
 
 export function dockButtons(table, stop) {
   const { camera, round, last, match } = table;
@@ -27,13 +28,15 @@ export function dockButtons(table, stop) {
     ];
   }
   if (!last) return camera.buttons("Take photo");
-  const correct = (style) => button("Correct the referee", () => offerCorrections(table), style);
-  if (last.ruling.verdict === "unresolved") {
+  if (isAsking(round, last, "starter")) return starterButtons(table);
+  if (isAsking(round, last, "dots")) return [countButtons(table), camera.buttons("Take photo")];
+  const correct = (style) => button("Correct the reading", () => openEditor(table), style);
+  if (last.ruling.verdict === "unresolved" || last.ruling.take_back) {
     const others = row(
       correct({ kind: "minor" }),
       button("Leave unresolved", () => offerUnresolved(table), { kind: "minor" }),
     );
-    return [doubtButtons(table), others, camera.buttons("Retake photo")];
+    return [answerButtons(table), others, camera.buttons("Retake photo")];
   }
   const fouled = last.ruling.verdict === "illegal";
   const offers = row(

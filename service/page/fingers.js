@@ -26,6 +26,14 @@ export function dotTapped(place, dots, letters, reach) {
   return nearest && gap(nearest) < reach ? nearest : undefined;
 }
 
+/** The `dot` that a tap means, or else the place `onLine`. A dot wins where its own lines are nearer. */
+export function partTapped(place, { dots, lines, letters }, unit) {
+  const ink = least(lines.flatMap((line) => evenly(line, STEP_PX * unit)), (one) => distance(one, place));
+  const reach = Math.min(ink ? distance(ink, place) : Infinity, FINGER_PX * unit);
+  const dot = dotTapped(place, dots, new Map(), LANDING_PX * unit) ?? dotTapped(place, dots, letters, reach);
+  return { dot, onLine: reach < LANDING_PX * unit && ink };
+}
+
 /** A trace whose ends run straight to the dots that they were meant for, without overshoot or fumbling. */
 export function tidyTrace(trace, { dots, lines, letters }, unit) {
   const path = evenly(trace, STEP_PX * unit);

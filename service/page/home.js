@@ -41,7 +41,6 @@ function newMatchForm() {
     }),
   );
   const [misere, hints] = [h("input", { type: "checkbox" }), h("input", { type: "checkbox" })];
-  const dots = dotCounter();
   const start = h("button", { class: "primary tall" }, "Start the match");
   const option = (box, label, detail) =>
     h("label", { class: "option" }, box, h("span", {}, label, h("small", {}, detail)));
@@ -52,7 +51,7 @@ function newMatchForm() {
       const players = names.map((input) => input.value.trim() || input.placeholder);
       const match = await post("matches", {
         players,
-        starting_dots: dots.count,
+        starting_dots: null,
         misere: misere.checked,
         hints: hints.checked,
       });
@@ -68,7 +67,6 @@ function newMatchForm() {
         h("label", { class: `name seat-${seat}` }, label, names[seat]),
       ),
     ),
-    dots.element,
     option(misere, "Misère", "The last move loses"),
     option(hints, "Hints", "Winning moves may be asked for"),
     start,

@@ -3,6 +3,7 @@
 import { resumeAll } from "./delivery.js";
 import { showDispute } from "./dispute.js";
 import { h } from "./dom.js";
+import { showMatchEditor, showSheetEditor } from "./editor.js";
 import { showHome } from "./home.js";
 import { showDigitize, showNewDispute } from "./intake.js";
 import { showReview } from "./review.js";
@@ -11,8 +12,10 @@ import { showTable } from "./table.js";
 
 const SCREENS = [
   [/^#\/match\/(\w+)\/review\/(\d+)$/, showReview],
+  [/^#\/match\/(\w+)\/edit$/, showMatchEditor],
   [/^#\/match\/(\w+)$/, showTable],
-  [/^#\/sheet\/(\w+)$/, showSheet],
+  [/^#\/(sheet|dispute)\/(\w+)\/(\d+)\/edit$/, showSheetEditor],
+  [/^#\/sheet\/(\w+)(?:\/(\d+))?$/, showSheet],
   [/^#\/digitize$/, showDigitize],
   [/^#\/dispute\/(\w+)(?:\/(\d+))?$/, showDispute],
   [/^#\/dispute$/, showNewDispute],

@@ -1,10 +1,10 @@
 // The match's less frequent actions, each asked about before it is done.
 
 import { download, get, remove } from "./api.js";
-import { offerCorrections } from "./corrections.js";
+import { openEditor } from "./corrections.js";
 import { choose, offerDownloads, tell } from "./dialogs.js";
 import { h } from "./dom.js";
-import { nameOf } from "./words.js";
+import { enteredWinner, nameOf } from "./words.js";
 
 export function offerMenu(table) {
   const { match, round, last } = table;
@@ -12,11 +12,12 @@ export function offerMenu(table) {
   return choose(`Round ${round.number}${match.misere ? ", misère" : ""}`, null, [
     last &&
       (playing || round.outcome === "won") && {
-        label: "Correct the referee",
-        run: () => offerCorrections(table),
+        label: "Correct the reading",
+        run: () => openEditor(table),
       },
     playing && { label: "Resign", run: () => offerResigning(table) },
     playing && { label: "Record the round as unresolved", run: () => offerUnresolved(table) },
+    { label: match.misere ? "Score as normal" : "Score as misère", run: () => offerOtherRules(table) },
     { label: "Add a second phone", run: () => invite(table) },
     round.accepted && { label: "Download this round", run: () => downloadRound(table, round) },
     { label: "Download the whole match", run: () => download(`${table.path}/export`) },
@@ -40,13 +41,15 @@ export function offerUndo(table) {
     return choose(`Go back to round ${round.number - 1}?`, "This round has not begun.", undo("Go back"));
   if (round.outcome && round.outcome !== "won")
     return choose("Reopen the round?", "Play goes on where it stopped. The timeline will show this.", undo("Reopen it"));
+  if (last.began !== null && !enteredWinner(last.ruling))
+    return choose("Say again who began?", "Until then the round does not count.", undo("Ask again"));
+  if (last.corrects)
+    return choose("Undo the correction?", "The earlier reading will count again.", undo("Undo it"));
   if (round.last_move_is_final) {
     const text =
       "The next move was begun, so this one stands. If you both agree that the referee misread it, the photo can still be removed.";
     return choose("Too late to take back", text, undo("It was misread: remove it", true));
   }
-  if (last.corrects)
-    return choose("Undo the correction?", "The earlier reading will count again.", undo("Undo it"));
   const { moves } = last.ruling;
   if (moves.length === 0)
     return choose("Remove the last photo?", "The game stays as it was before it.", undo("Remove it"));
@@ -63,6 +66,14 @@ export function offerUnresolved(table) {
   const text = "Do this when the sheet is too crowded to judge. Nobody scores, and you take a new sheet.";
   return choose("Leave this round unresolved?", text, [
     { label: "Record it as unresolved", kind: "primary", run },
+  ]);
+}
+
+function offerOtherRules(table) {
+  const misere = !table.match.misere;
+  const text = `Whoever makes the last move ${misere ? "loses" : "wins"}, in this round and the later ones.`;
+  return choose(misere ? "Score as misère?" : "Score as normal?", text, [
+    { label: "Change the rules", kind: "primary", run: table.later("rules", { misere }) },
   ]);
 }
 

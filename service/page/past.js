@@ -69,9 +69,9 @@ async function latest(kind, count) {
 const pastLink = (href, title, detail, picture) =>
   h("a", { href }, picture, h("span", {}, h("b", {}, title), h("small", {}, detail)), icon("forward"));
 
-function matchLink({ id, players, score, round, starting_dots, misere, updated }) {
+function matchLink({ id, players, score, round, misere, updated }) {
   const title = [h("bdi", {}, players[0]), ` ${score[0]} – ${score[1]} `, h("bdi", {}, players[1])];
-  const details = [`Round ${round}`, counted(starting_dots, "dot"), misere && "misère", dayOf(updated)];
+  const details = [`Round ${round}`, misere && "misère", dayOf(updated)];
   return pastLink(`#/match/${id}`, title, details.filter(Boolean).join(" · "));
 }
 

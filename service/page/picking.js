@@ -3,11 +3,18 @@
 import { h, svg } from "./dom.js";
 import { boxAround, distance, middleOf, placeOf } from "./geometry.js";
 import { viewsOf } from "./marks.js";
-import { messagesOf } from "./words.js";
+import { enteredWinner, messagesOf } from "./words.js";
 
 export const photoOf = (sheet) => ({ photo: `/api/sheets/${sheet.id}/photo`, size: sheet.photo_size });
 
 export const isUnreadable = (sheet) => sheet.scan.doubts.some(({ code }) => code === "unreadable_file");
+
+/** Opens the editor on a game, or without a `number` on one that the reader did not find. */
+export function editorLink(screen, sheet, number, kind = "minor") {
+  const href = `#/${screen}/${sheet.id}/${number ?? sheet.scan.games.length + 1}/edit`;
+  const label = number ? "Correct the reading" : sheet.scan.games.length ? "Pick another game" : "Pick the game yourself";
+  return !isUnreadable(sheet) && h("a", { class: `button ${kind}`, href }, label);
+}
 
 export function gameChips({ scan: { games } }, picked, onPick) {
   const chip = (label, number) =>
@@ -35,8 +42,9 @@ export function pickingCard(sheet) {
 }
 
 export function pickingScene(sheet, onPick) {
-  const boxes = sheet.scan.games.map(({ position }) =>
-    boxAround(position.dots.map(placeOf), 0.15, 0.05 * Math.max(...sheet.photo_size)),
+  // The players may have removed all of a game's dots.
+  const boxes = sheet.scan.games.map(({ position: { dots } }) =>
+    boxAround(dots.length ? dots.map(placeOf) : [[0, 0]], 0.15, 0.05 * Math.max(...sheet.photo_size)),
   );
   const onTap = (place) => {
     const gaps = boxes.map((box) => distance(middleOf(box), place));
@@ -51,8 +59,10 @@ export function pickingScene(sheet, onPick) {
   };
 }
 
-/** The card of a game that is illegal or unresolved, and otherwise null. */
-export function faultCard({ verdict, violations, doubts }) {
+/** The card of a game that is illegal, unresolved or decided by hand, and otherwise null. */
+export function faultCard({ verdict, violations, doubts, ...game }) {
+  const winner = enteredWinner(game);
+  if (winner) return { tone: "win", title: `The ${winner} player won`, text: "The players entered this result by hand." };
   if (verdict === "illegal") return { tone: "bad", title: "A rule was broken", text: messagesOf(violations) };
   if (verdict === "unresolved") return { tone: "unsure", title: "Cannot tell", text: messagesOf(doubts) };
   return null;

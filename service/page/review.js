@@ -94,7 +94,7 @@ function startCard(game) {
 }
 
 function resignationNote({ match, round, review }) {
-  if (review.recorded_winner_was_winning !== false) return null;
+  if (review.recorded_winner_was_winning !== false || round.outcome !== "resigned") return null;
   return `${nameOf(match, round, review.winning)} resigned, but could have won.`;
 }
 
@@ -150,7 +150,8 @@ function sceneAfter({ round, review, lines, entry }, count) {
   const latest = better ? "latest faded" : "latest";
   const kind = (index) => {
     const number = Math.floor(index / 2) + 1;
-    return `drawn seat-${seatOf(round, review.moves[number - 1].player)} ${number === count ? latest : ""}`;
+    const { player, reconstructed } = review.moves[number - 1];
+    return `drawn seat-${reconstructed ? "unknown" : seatOf(round, player)} ${number === count ? latest : ""}`;
   };
   return {
     key: count,

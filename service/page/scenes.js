@@ -11,22 +11,25 @@ export function photoScene(table, round, entry, tool) {
   const dots = tool?.dots ?? position?.dots ?? [];
   const framed = [...lines, ...(tool?.framed ?? [])];
   const places = [...(position?.dots ?? []).map(placeOf), ...framed.flat()];
-  // Each move is two lines, and the newest come last.
-  const moveOf = (index) => !tool && moves[Math.floor((index - lines.length) / 2) + moves.length];
-  const lineKind = (index) => (moveOf(index) ? `new seat-${seatOf(round, moveOf(index).player)}` : "old");
+  // One photo does not show who drew which of several moves.
+  const kindOf = (move) => `new seat-${moves.length > 1 ? "unknown" : seatOf(round, move.player)}`;
+  const lineKind = (index) => {
+    const move = !tool && moves.find(({ number }) => number === Math.floor(index / 2) + 1);
+    return move ? kindOf(move) : "old";
+  };
   const dotKind = ({ label }) => {
     const move = !tool && moves.find((move) => move.new === label);
-    return tool?.picked.includes(label) ? "picked" : move && `new seat-${seatOf(round, move.player)}`;
+    return tool?.picked.includes(label) ? "picked" : move && kindOf(move);
   };
   const findings = tool ? [] : [...violations, ...doubts];
   const views = viewsOf(entry.photo_size, places, findings);
   return {
-    key: [entry.id, framed.length, places.length, findings.length, tool?.wholePhoto].join(),
+    key: [entry.id, framed.length, places.length, findings.length].join(),
     photo: `/api/${table.path}/photos/${entry.photo_id}`,
     size: entry.photo_size,
-    views: tool?.wholePhoto ? views.reverse() : views,
+    views,
     marks: (unit) => [
-      !tool?.bare && !doubts.length && lines.map((line, index) => curve(line, lineKind(index))),
+      !doubts.length && lines.map((line, index) => curve(line, lineKind(index))),
       tool?.marks(unit),
       dotTags(dots, [...framed, ...(tool?.traces ?? [])], unit, { kindOf: dotKind, findings }),
       !tool && [rings(violations, "bad", unit), rings(doubts, "unsure", unit)],

@@ -1,7 +1,7 @@
 // The parts of the match screen that only show the state: the score, the degree record and the timeline.
 
 import { h, icon } from "./dom.js";
-import { counted } from "./words.js";
+import { counted, tookBack } from "./words.js";
 
 const MAX_DEGREE = 3;
 
@@ -46,7 +46,10 @@ export function stopsOf(match) {
   return match.rounds.flatMap((round) => {
     const reopened = (after) =>
       round.reopenings.filter((one) => one.after === after).map((reopening) => ({ round, reopening }));
-    const stops = [...reopened(null), ...round.timeline.flatMap((entry) => [{ round, entry }, ...reopened(entry.id)])];
+    // Of a photo's edits only the last is a stop.
+    const isStep = (entry) => entry.ruling.edits.length && round.timeline.some(({ corrects }) => corrects === entry.id);
+    const shown = (entry) => (isStep(entry) ? [] : [{ round, entry }]);
+    const stops = [...reopened(null), ...round.timeline.flatMap((entry) => [...shown(entry), ...reopened(entry.id)])];
     const hasPhoto = round.timeline.some((entry) => entry.fate === "stands");
     return round.outcome || !hasPhoto ? [...stops, { round, entry: null }] : stops;
   });
@@ -75,8 +78,8 @@ function entryChip({ ruling }) {
   const chips = {
     start: ["plain", "Start"],
     legal: ["good", ruling.moves.map((move) => move.number).join("+")],
-    no_change: ["plain", "Same"],
-    illegal: ["bad", "Foul"],
+    no_change: ["plain", tookBack(ruling) ? "Back" : "Same"],
+    illegal: ["bad", [...ruling.moves.map((move) => move.number), "Foul"].join("+")],
     unresolved: ["unsure", "Unclear"],
   };
   return chips[ruling.verdict];

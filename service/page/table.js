@@ -140,7 +140,7 @@ class Table {
   }
 
   /** An entry's curves, or none until they have arrived. */
-  linesOf({ id }) {
+  linesOf({ id, ruling }) {
     if (!this.#lines.has(id)) {
       this.#lines.set(id, []);
       const arrived = ({ lines }) => {
@@ -149,7 +149,7 @@ class Table {
       };
       get(`${this.path}/entries/${id}/lines`).then(arrived, () => this.#lines.delete(id));
     }
-    return this.#lines.get(id);
+    return this.#lines.get(id).slice(0, ruling.position?.edges.length);
   }
 
   render() {
@@ -176,7 +176,7 @@ class Table {
     );
     put(this.#dock, dockButtons(this, stop));
     // The photo gets all the room there is while the players peer at it or draw on it.
-    this.#degrees.hidden = tool ? !tool.onPick : stop.entry?.ruling.verdict === "unresolved";
+    this.#degrees.hidden = tool ? !tool.onPick : Boolean(stop.entry?.ruling.verdict === "unresolved" || stop.entry?.ruling.take_back || stop.entry?.stands);
     this.#history.hidden = Boolean(tool) || (this.stops.length === 1 && !canUndo);
     revealCurrent(this.#timeline);
     this.viewer.element.hidden = !entry;
@@ -220,9 +220,14 @@ class Table {
   #adopt(match) {
     // Answers can overtake each other.
     if (match.revision <= this.match?.revision) return;
+    put(this.#rules, [...rulesSummary(match.misere).children]);
     Object.assign(this, { match, stops: stopsOf(match), tool: null, browsing: null });
     this.render();
   }
 }
 
-const acceptedOf = (round) => round.timeline.find((entry) => entry.id === round.accepted);
+/** Of a photo with a move and then a foul, only the move. */
+function acceptedOf(round) {
+  const entry = round.timeline.find(({ id }) => id === round.accepted);
+  return entry?.stands ? { ...entry, ruling: { ...entry.ruling, position: entry.stands, violations: [] } } : entry;
+}

@@ -27,41 +27,85 @@ export const ANSWERS = {
   touch: ["These lines touch", "These lines do not touch"],
 };
 
+export const enteredWinner = ({ edits }) => edits.at(-1)?.winner;
+
+export const tookBack = ({ edits }) => edits.some(({ action }) => action === "take_back");
+
+const isAccepted = ({ verdict }) => !["illegal", "unresolved"].includes(verdict);
+
+/** Whether the players are to confirm this, now that `last` is the last photo. A foul or a doubt comes first. */
+export const isAsking = (round, last, what) => round.to_confirm === what && isAccepted(last.ruling);
+
+const progressOf = ({ starting_dots, moves_played }) =>
+  counted(starting_dots, "dot") + (moves_played ? `, ${counted(moves_played, "move")} played` : "");
+
+/** One photo does not show who drew which of several moves. */
+function movesWords(moves, nameOfPlayer) {
+  const [move] = moves;
+  if (moves.length === 1) return `${nameOfPlayer(move.player)} drew ${curveWords(move)}, new dot ${move.new}.`;
+  return `In some order: ${moves.map((one) => `${curveWords(one)}, new dot ${one.new}`).join("; ")}.`;
+}
+
+/** Who is to blame, as far as the photo shows it. */
+function blameWords(round, { moves, violations, position }, mover) {
+  if (moves.length) return ` That foul is ${mover}’s, who moves again.`;
+  const said = (code) => violations.some((foul) => foul.code === code);
+  const accepted = round.timeline.find(({ id }) => id === round.accepted);
+  if (!accepted || said("ink_removed")) return "";
+  const before = accepted.stands ?? accepted.ruling.position;
+  const ends = position.edges.slice(before.edges.length).flat();
+  const isOneCurve = ends.filter((label) => before.dots.some((dot) => dot.label === label)).length <= 2;
+  return isOneCurve || said("through_dot") ? ` It is still ${mover}’s turn.` : " The photo does not show who drew it.";
+}
+
 /** The card for one photo. `now` adds whose turn it is. */
 export function rulingCard(match, round, entry, now) {
   const { verdict, moves, violations, doubts, position } = entry.ruling;
   const mover = now && match.players[round.to_move];
   const turn = mover ? ` ${mover} to move.` : "";
-  const played = (move) =>
-    `${nameOf(match, round, move.player)} drew ${curveWords(move)}, new dot ${move.new}.`;
+  const played = () => movesWords(moves, (player) => nameOf(match, round, player));
+  if (now && isAsking(round, entry, "starter")) {
+    const text = `${progressOf(position)}${position.open_pairs.length ? "" : ", and no move is left"}. It counts once you say who moved first.`;
+    return { tone: "unsure", title: "Who began this sheet?", text };
+  }
   const cards = {
-    start: () => {
-      const progress = position.moves_played ? `, ${counted(position.moves_played, "move")} played` : "";
-      return {
-        tone: "good",
-        title: "Ready to play",
-        text: `${counted(position.starting_dots, "dot")}${progress}.${turn}`,
-      };
-    },
+    start: () => ({
+      tone: "good",
+      title: "Ready to play",
+      text: `${progressOf(position)}.${now && isAsking(round, entry, "dots") ? " Is that right?" : ""}${turn}`,
+    }),
     legal: () => ({
       tone: "good",
       title: moves.length > 1 ? `${moves.length} legal moves` : "Legal move",
-      text: moves.map(played).join(" ") + turn,
+      text: played() + turn,
     }),
     no_change: () => ({
       tone: "plain",
       symbol: "good",
-      title: "Nothing new",
-      text: `The sheet is as it was.${turn}`,
+      title: tookBack(entry.ruling) ? "Taken back" : "Nothing new",
+      text: `The sheet is as it was${tookBack(entry.ruling) ? " before that move" : ""}.${turn}`,
     }),
     illegal: () => ({
       tone: "bad",
-      title: "Not allowed",
-      text: messagesOf(violations) + (mover ? ` It is still ${mover}’s turn.` : ""),
+      title: moves.length ? "A move, then a foul" : "Not allowed",
+      text: (moves.length ? `${played()} That stands. ` : "") + messagesOf(violations) + (mover ? blameWords(round, entry.ruling, mover) : ""),
     }),
     unresolved: () => ({ tone: "unsure", title: "Cannot tell", text: messagesOf(doubts) }),
   };
   return { ...cards[verdict](), note: recordNote(entry) };
+}
+
+/** What the rules make of a reading that is being edited. The remedies are for paper, so they are left out. */
+export function editorCard({ ruling, result }, name) {
+  const { verdict, moves, violations, doubts, position } = ruling;
+  const fault = ([finding]) => finding.message.split(/(?<=\.) /)[0];
+  if (enteredWinner(ruling)) return { tone: "win", title: `${name(result.winner)} won`, text: "Entered by hand." };
+  if (!position?.dots.length) return { tone: "plain", symbol: "search", title: "Which game?", text: "No dots are marked yet." };
+  if (verdict === "illegal") return { tone: "bad", title: "Not legal as shown", text: fault(violations) };
+  if (verdict === "unresolved") return { tone: "unsure", title: "Cannot tell yet", text: fault(doubts) };
+  const ending = result.winner ? " No move is left." : "";
+  const news = verdict === "no_change" ? "Nothing new." : moves?.length ? movesWords(moves, name) : `${progressOf(position)}.`;
+  return { tone: "good", title: "Legal as shown", text: news + ending };
 }
 
 function recordNote({ fate, ruling }) {
@@ -78,10 +122,12 @@ export function outcomeCard(match, round) {
     return { tone: "unsure", title: `Round ${round.number} is unresolved`, text };
   }
   const loser = match.players[1 - round.winner];
-  const ending = match.misere
+  const last = round.timeline.findLast(({ fate }) => fate === "stands");
+  const ending = round.misere
     ? `${loser} made the last move, which loses in misère.`
     : `${loser} has no move left.`;
-  const text = round.outcome === "resigned" ? `${loser} resigned.` : ending;
+  const won = last && enteredWinner(last.ruling) ? "The players entered this result by hand." : ending;
+  const text = round.outcome === "resigned" ? `${loser} resigned.` : won;
   return { tone: "win", title: `${match.players[round.winner]} wins round ${round.number}!`, text };
 }
 
@@ -92,7 +138,7 @@ export function reopeningCard(round, { outcome, time }) {
 
 export function openingCard(match, round) {
   const text =
-    `Draw ${counted(match.starting_dots, "bold dot")}, well apart, and take a photo of the sheet. ` +
+    `Draw ${match.starting_dots ? counted(match.starting_dots, "bold dot") : "a few bold dots"}, well apart, and take a photo of the sheet. ` +
     `${match.players[round.starter]} will move first.`;
   return { tone: "plain", symbol: "pencil", title: `Round ${round.number}`, text };
 }

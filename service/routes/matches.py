@@ -9,7 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from ..matches import play
 from ..matches.model import Ending, Match
 from ..replies import MatchList, MatchState, MatchSummary, PhotoRuling, Withdrawal
-from ..requests import Answers, Change, Closing, NewMatch, Overruling, Undo
+from ..requests import Answers, Change, Closing, Confirming, Edits, MatchRules, NewMatch, Overruling, Undo
 from .common import Id, Limit, Offset, Omitted, Running, Service, UploadKey, bytes_of, name_of
 
 router = APIRouter(prefix="/api/matches", tags=["matches"])
@@ -113,6 +113,28 @@ async def answer(service: Service, match_id: Id, request: Answers) -> MatchState
     return await service.pool.run_in_turn(
         match_id, lambda: MatchState.of(play.answer(service.store, match_id, request))
     )
+
+
+@router.post("/{match_id}/edits")
+async def edit_last_photo(service: Service, match_id: Id, request: Edits) -> MatchState:
+    """Correct the last photo's reading. `undo` reverses one such request."""
+    return await service.pool.run_in_turn(
+        match_id, lambda: MatchState.of(play.edit(service.store, match_id, request))
+    )
+
+
+@router.post("/{match_id}/confirm")
+async def confirm(
+    service: Service, match_id: Id, request: Annotated[Confirming, Body(default_factory=Confirming)]
+) -> MatchState:
+    """Answer the round's `to_confirm`: the dots are rightly counted, or this player began the sheet."""
+    return await _change(service, match_id, request, lambda match: match.current.confirm(request.starter))
+
+
+@router.post("/{match_id}/rules")
+async def change_match_rules(service: Service, match_id: Id, request: MatchRules) -> MatchState:
+    """Score this round and later ones as misère, or as normal play."""
+    return await _change(service, match_id, request, lambda match: match.score_as(misere=request.misere))
 
 
 @router.post("/{match_id}/overrule")

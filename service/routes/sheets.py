@@ -4,14 +4,15 @@ from collections.abc import Generator
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, File, Response
+from fastapi import APIRouter, Body, File, Response
 from fastapi.concurrency import run_in_threadpool
 
 from sprouts_scan.export.formats import MEDIA_TYPES, export
 
+from .. import sheet_edits
 from ..attachments import stored_jpeg, thumbnail
 from ..replies import GameOutcome, SheetList, SheetState, SheetSummary
-from ..requests import SheetRules
+from ..requests import Change, Edits, SheetRules
 from ..sheets import PHOTO_ID, Sheet, game_of, keep_page, sheet_ids
 from ..store import StoreFailure, new_id
 from .common import (
@@ -115,6 +116,34 @@ def change_rules(service: Service, sheet_id: Id, request: SheetRules) -> SheetSt
     sheet.score_as(misere=request.misere)
     service.store.save(sheet)
     return read_sheet(service, sheet_id)
+
+
+@router.post("/{sheet_id}/games/{number}/edits")
+async def edit_game(service: Service, sheet_id: Id, number: Number, request: Edits) -> SheetState:
+    """Correct a game's reading. The number after the last game adds one that the reader did not find."""
+
+    def edit() -> SheetState:
+        sheet_edits.edit_game(service.store, sheet_id, number, request)
+        return read_sheet(service, sheet_id)
+
+    return await service.pool.run_in_turn(sheet_id, edit)
+
+
+@router.post("/{sheet_id}/games/{number}/undo")
+def undo_edit(
+    service: Service, sheet_id: Id, number: Number, request: Annotated[Change, Body(default_factory=Change)]
+) -> SheetState:
+    """Reverse the last request that edited this game."""
+    sheet_edits.undo_edit(service.store, sheet_id, number, request)
+    return read_sheet(service, sheet_id)
+
+
+@router.get("/{sheet_id}/games/{number}/example", **file_route("application/zip"))
+def download_example(service: Service, sheet_id: Id, number: Number) -> Response:
+    """The photo without metadata and the game's truth, for `sprouts-scan benchmark --examples`."""
+    sheet = service.store.load(Sheet, sheet_id)
+    data = sheet_edits.example_of(service.store, sheet, number)
+    return download(data, f"{file_stem(sheet)}-game-{number}-example.zip", "application/zip")
 
 
 @router.get("/{sheet_id}/thumbnail", **file_route("image/jpeg"))

@@ -69,7 +69,7 @@ def _reader_of(example: Path) -> Callable[[str], bytes]:
 
 def _game_at(found: Scan, label: _Label) -> ScannedGame | None:
     def hits(game: ScannedGame) -> int:
-        return sum((distances(game.drawing.places, dot) <= label.tolerance_px).any() for dot in label.dots)
+        return sum(any(distances(game.drawing.places, dot) <= label.tolerance_px) for dot in label.dots)
 
     return max(filter(hits, found.games), key=hits, default=None)
 

@@ -30,7 +30,8 @@ def benchmark(
         Path | None, typer.Option(help="A copy of the hdBPMN data set. Adds games on its real pages.")
     ] = None,
     examples: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Grade the labelled examples in this folder instead.")
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Grade the labelled examples in this folder instead."),
     ] = None,
 ) -> Status:
     """Measure accuracy and speed on freshly simulated games."""
@@ -60,7 +61,9 @@ def _print_examples(folder: Path) -> None:
     graded = {one: list(grade_example(one)) for one in with_progress(examples_in(folder), "Scanning")}
     for example, grades in graded.items():
         print(f"{printable(str(example.relative_to(folder)))}: {', '.join(grades)}")
-    _print_grades({"scan, labelled examples": Counter(grade for grades in graded.values() for grade in grades)})
+    _print_grades(
+        {"scan, labelled examples": Counter(grade for grades in graded.values() for grade in grades)}
+    )
 
 
 def _print_accuracy(seeds: range, data: Path | None, *, trade: bool) -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sprouts_scan.cli import options
+from sprouts_scan.cli.edits import Edits, parse_edits
 from sprouts_scan.cli.exports import Exporter, identities
 from sprouts_scan.cli.output import Status, print_json, status_of, with_progress
 from sprouts_scan.cli.pictures import PictureWriter
@@ -36,10 +37,12 @@ def referee(
     annotate: options.Annotate = None,
     stages: options.Stages = None,
     as_json: options.Json = False,
+    edit: Edits = None,
 ) -> Status:
     """Rule on a game from one photo per move."""
     from sprouts_scan.cli import referee_report
     from sprouts_scan.series.game import judge_series
+    from sprouts_scan.series.resuming import is_ruling_on
     from sprouts_scan.sources.folders import listing_of
     from sprouts_scan.sources.pages import pages_of
 
@@ -52,12 +55,18 @@ def referee(
     start = _referee_for(record, starting_dots, misere, options.parse_crop(crop))
     if start.resigned and given:
         raise InputError("bad_option", f"The game in {record} was resigned, so it takes no more photos.")
+    edits, pages = parse_edits(edit), pages_of(listing.files)
+    if edits and not pages:
+        raise InputError("bad_option", "--edit needs the photo that it corrects. Give it after the record.")
+    if edits and start.rulings and is_ruling_on(start.rulings[-1], pages[-1]):
+        start.undo()
     series = judge_series(
         start,
-        pages_of(listing.files),
+        pages,
         has_folder=listing.files != given,
         may_reorder=len(given) == 1,
         watch=partial(with_progress, description="Judging"),
+        edits=edits,
     )
     run = series.run
     if run.error and not run.pages:

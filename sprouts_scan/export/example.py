@@ -6,21 +6,24 @@ import zipfile
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from sprouts_scan.errors import InputError
 from sprouts_scan.game.ruling import Ruling, Verdict
 
 EXAMPLE_FORMAT = 1
 PHOTO_NAME, TRUTH_NAME = "photo.jpg", "truth.json"
+# Faint pencil has to survive in the copy.
+JPEG_QUALITY = 92
 # A dot that is read within this many radii of a labelled dot is that dot.
 TOLERANCE_RADII = 2.5
 # The labelled crop leaves this share of the game's size round it.
 CROP_MARGIN_SHARE = 0.1
 
 
-def example_file(ruling: Ruling, jpeg: bytes, jpeg_size: tuple[int, int]) -> bytes:
+def example_file(ruling: Ruling, jpeg: bytes) -> bytes:
     """`jpeg` is upright, and may be smaller than the photo that was judged."""
-    truth = {"format": EXAMPLE_FORMAT, "games": [_truth(ruling, jpeg_size)]}
+    truth = {"format": EXAMPLE_FORMAT, "games": [_truth(ruling, Image.open(io.BytesIO(jpeg)).size)]}
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         # A ZipInfo of its own has no time in it.

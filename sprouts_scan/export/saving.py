@@ -86,7 +86,12 @@ def _lost_record(old: bytes, game: Game | None) -> str | None:
 
 
 def _lives_on(old: Ruling, new: Ruling) -> bool:
-    """By what was read, since many players give every photo the same name. A refusal is lost with no harm."""
+    """By what was read, since many players give every photo the same name. A refusal is lost with no harm.
+
+    So is a reading that the players have corrected.
+    """
+    if new.edits and old.digest and old.digest == new.digest:
+        return True
     if not old.verdict.accepted or old.drawing is None:
         return Path(old.photo).name == Path(new.photo).name
     if not new.verdict.accepted or new.drawing is None or len(new.drawing.dots) != len(old.drawing.dots):

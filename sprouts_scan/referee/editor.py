@@ -15,8 +15,8 @@ from sprouts_scan.referee.draft import Draft, DraftDot, DraftLine
 from sprouts_scan.referee.snapping import FINGER_WIDTHS, mark_at, on_ink, start_of
 from sprouts_scan.vision.dots import DotCandidate, usual_radius_px
 from sprouts_scan.vision.edge_rating import stroke_graph
-from sprouts_scan.vision.stroke_graph import Kind
 from sprouts_scan.vision.fine_pass import View
+from sprouts_scan.vision.stroke_graph import Kind
 
 # A trace may end at a mark with this logit that was not read as a dot. One that it only passes needs the second.
 END_LOGIT = -2.0
@@ -126,7 +126,9 @@ class Editor:
         draft.removed += [
             edge.path
             for edge in self.graph.edges
-            if edge.kind is Kind.INK and shapely.contains_xy(area, edge.path).any() and not read.share_of(edge.path) > WIPED_SHARE
+            if edge.kind is Kind.INK
+            and shapely.contains_xy(area, edge.path).any()
+            and not read.share_of(edge.path) > WIPED_SHARE
         ]
         ends = [dot for line in lines for dot in (line.start, line.end)]
         for line in lines:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sprouts_scan.errors import InputError
+from sprouts_scan.game.edits import Edit
 from sprouts_scan.game.ruling import Verdict
 from sprouts_scan.referee.referee import Referee
 from sprouts_scan.series import resuming
@@ -26,9 +27,18 @@ class JudgedSeries:
 
 
 def judge_series(
-    start: Referee, pages: Sequence[Page], *, has_folder: bool, may_reorder: bool, watch: Watcher
+    start: Referee,
+    pages: Sequence[Page],
+    *,
+    has_folder: bool,
+    may_reorder: bool,
+    watch: Watcher,
+    edits: Sequence[Edit] = (),
 ) -> JudgedSeries:
-    """The order of a folder is only a guess. `may_reorder` says that no file was named beside it."""
+    """The order of a folder is only a guess. `may_reorder` says that no file was named beside it.
+
+    `edits` correct the last page.
+    """
     held = (resuming.held_in_folder if has_folder else resuming.held_of_named)(pages, start.rulings)
     older = resuming.before_last_accepted(pages, start.rulings) if has_folder else []
     new = [page for page in pages if page not in held]
@@ -46,4 +56,11 @@ def judge_series(
             skipped.append(Skipped(page.path, f"{page.titled(page.path.name)} {reason}"))
     better = in_order_of_growth(run, watch) if has_folder and may_reorder else None
     run = better or run
+    if edits and not run.error:
+        if run.pages[-1:] != [pages[-1]]:
+            raise InputError(
+                "bad_option", f"{pages[-1].path} is not the game's last photo, so it takes no edits."
+            )
+        run.undo()
+        run.judge(pages[-1], is_last=True, edits=edits)
     return JudgedSeries(run, held, skipped, better is not None, set_aside_next_game(run))

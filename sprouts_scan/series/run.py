@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import replace
 
 from sprouts_scan.errors import InputError
+from sprouts_scan.game.edits import Edit
 from sprouts_scan.game.ruling import Ruling, Verdict
 from sprouts_scan.referee.referee import Referee
 from sprouts_scan.referee.scanning import scan
@@ -44,7 +45,7 @@ class Run:
         run.error, run._alone = self.error, self._alone
         return run
 
-    def judge(self, page: Page, *, is_last: bool = False) -> Ruling:
+    def judge(self, page: Page, *, is_last: bool = False, edits: Sequence[Edit] = ()) -> Ruling:
         try:
             photo = photo_of(page)
         except InputError as error:
@@ -54,7 +55,7 @@ class Run:
             ruling = self.referee.skip(page.titled(str(page.path)), error)
             self.referee.rulings[-1] = replace(ruling, digest=page.digest)
         else:
-            self.referee.judge(photo)
+            self.referee.judge(photo, edits=edits)
         self.pages.append(page)
         return self.referee.rulings[-1]
 

@@ -86,7 +86,9 @@ def test_a_doubt_stays_until_its_place_is_corrected_or_the_reading_is_accepted(m
 def test_a_rub_takes_a_move_and_leaves_the_dots_that_other_lines_need(misread):
     drawing = misread(5, 4, at("wipe", *FIRST_CURVE)).drawing
     assert sorted(drawing.degrees.values()) == [1, 1, 2] and label_at(drawing, VIEW.at(A))
-    assert codes(misread(5, 4, at("wipe", (-50, -50), (50, -50), (50, 50), (-50, 50), (-50, -50))).doubts) == ["no_game"]
+    assert codes(
+        misread(5, 4, at("wipe", (-50, -50), (50, -50), (50, 50), (-50, 50), (-50, -50))).doubts
+    ) == ["no_game"]
 
 
 def test_a_line_traced_across_another_is_a_crossing(misread):
@@ -114,7 +116,14 @@ def test_an_edit_that_misses_says_so(misread, edit, said):
 
 @pytest.mark.parametrize(
     "given",
-    [("erase",), ("add_dot",), ("add_dot", (1, 2)), ("wipe", [(1, "x")]), ("wipe", [(1, np.nan)]), ("result",)],
+    [
+        ("erase",),
+        ("add_dot",),
+        ("add_dot", (1, 2)),
+        ("wipe", [(1, "x")]),
+        ("wipe", [(1, np.nan)]),
+        ("result",),
+    ],
 )
 def test_an_edit_that_makes_no_sense_is_refused(given):
     with pytest.raises(InputError, match="edit"):
@@ -124,10 +133,18 @@ def test_an_edit_that_makes_no_sense_is_refused(given):
 @pytest.mark.parametrize(
     ("ink", "edits"),
     [
-        pytest.param(ONE_MOVE + line(A, E, C), [at("add_dot", E, miss=MISSES[0])], id="a dot too faint to see"),
+        pytest.param(
+            ONE_MOVE + line(A, E, C), [at("add_dot", E, miss=MISSES[0])], id="a dot too faint to see"
+        ),
         pytest.param(TWO_MOVES + dots(BLOT), [at("remove_dot", BLOT, miss=MISSES[1])], id="a blot"),
-        pytest.param(ONE_MOVE + line(A, (-24, -2)), [at("add_dot", E), traced(A, E, C, miss=0)], id="dot first"),
-        pytest.param(TWO_MOVES + line(B, (50, -30), (52, -55)), [at("wipe", (42, -27), (50, -30), (52, -55))], id="a slip"),
+        pytest.param(
+            ONE_MOVE + line(A, (-24, -2)), [at("add_dot", E), traced(A, E, C, miss=0)], id="dot first"
+        ),
+        pytest.param(
+            TWO_MOVES + line(B, (50, -30), (52, -55)),
+            [at("wipe", (42, -27), (50, -30), (52, -55))],
+            id="a slip",
+        ),
     ],
 )
 def test_edits_are_kept_in_the_record_and_bind_later_photos(one_move, ink, edits, tmp_path):

@@ -41,7 +41,6 @@ class Phone:
     def start_match(self, first="Blue", second="Plum", *, options=()):
         self.page.get_by_label("First player").fill(first)
         self.page.get_by_label("Second player").fill(second)
-        self.tap("Fewer dots")
         for option in options:
             self.page.get_by_label(option).tap()
         self.tap("Start the match")

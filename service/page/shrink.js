@@ -3,10 +3,12 @@
 import { isOneWholePicture } from "./whole.js";
 
 const JPEG_QUALITY = 0.9;
-// A file this light is not worth a second round of compression.
-const LIGHT_BYTES = 1_000_000;
+// Drawing a photo again blurs faint pencil. That is not worth it for a file that would keep this share of its side,
+// unless the file is heavier than a phone's 12 MP photo.
+const NEARLY_SMALL_SHARE = 0.9;
+const HEAVY_BYTES = 8_000_000;
 
-/** The photo as a JPEG of at most `sidePx`, or the file itself if it is small or cannot safely be redrawn. */
+/** The photo as a JPEG of at most `sidePx`, or the file itself if it is about that small or cannot safely be redrawn. */
 export async function shrink(file, sidePx) {
   if (!isOneWholePicture(new Uint8Array(await file.arrayBuffer()))) return file;
   const image = new Image();
@@ -14,7 +16,7 @@ export async function shrink(file, sidePx) {
   try {
     await new Promise((resolve, reject) => Object.assign(image, { onload: resolve, onerror: reject }));
     const scale = Math.min(1, sidePx / Math.max(image.naturalWidth, image.naturalHeight));
-    return scale === 1 && file.size < LIGHT_BYTES ? file : ((await redrawn(image, scale)) ?? file);
+    return scale > NEARLY_SMALL_SHARE && file.size < HEAVY_BYTES ? file : ((await redrawn(image, scale)) ?? file);
   } catch {
     // The service reads HEIC, which most browsers do not, and names what nobody can read.
     return file;

@@ -11,8 +11,9 @@ from sprouts_scan.game.edits import Edit
 from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import Points, Vector, distances, length, local_scale, project, resample
 from sprouts_scan.referee.crossings import HANDWRITING_WIDTHS
-from sprouts_scan.referee.draft import Draft, DraftDot, DraftLine
+from sprouts_scan.referee.draft import REPEAT_SHARE, Draft, DraftDot, DraftLine
 from sprouts_scan.referee.snapping import FINGER_WIDTHS, mark_at, on_ink, start_of
+from sprouts_scan.rules.position import MAX_DEGREE
 from sprouts_scan.vision.dots import DotCandidate, usual_radius_px
 from sprouts_scan.vision.edge_rating import stroke_graph
 from sprouts_scan.vision.fine_pass import View
@@ -188,7 +189,14 @@ class Editor:
             waiting = dot.placed and not self.draft.lines_at(dot)
             if (gaps := distances(path, dot.place)).min() < max(self._rim_px(dot.radius), reach_px * waiting):
                 stops.append((int(gaps.argmin()), dot))
-        return sorted(stops, key=lambda stop: stop[0])
+        return sorted((stop for stop in stops if self._has_room(path, *stop)), key=lambda stop: stop[0])
+
+    def _has_room(self, path: Points, at: int, dot: DraftDot) -> bool:
+        """A line that would overfill a dot only passes close by it. One that does end there is traced to there."""
+        own, span = self.draft.lines_at(dot), round(HANDWRITING_WIDTHS * self.width)
+        retraced = Nearness([line.path for line in own], dot.radius)
+        sides = (path[max(0, at - span) : at + 1], path[at : at + span])
+        return len(own) + sum(retraced.share_of(side) <= REPEAT_SHARE for side in sides) <= MAX_DEGREE
 
 
 def _missed(message: str) -> InputError:

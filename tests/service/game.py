@@ -10,6 +10,7 @@ from tests.sheets import View, dots, line, shifted
 
 A, B, C, D, E, F, G = (-36, 0), (36, 0), (0, -34), (0, 34), (-13, -12), (13, 12), (0, 0)
 BLOT = (-24, 25)
+SPECK = (20, 55)
 CROSSING = (26, 23)
 
 
@@ -43,12 +44,18 @@ SHEETS = {
     "3 and a foul": ink_after(3) + curve(*FOUL_CURVE) + dots((40, 34)),
     "blurred": ink_after(2),
     "two games": shifted(ink_after(5), (0, -48), 0.6) + shifted(ink_after(2), (0, 48), 0.6),
+    "three dots": dots(A, B, SPECK),
+    "2 again": ink_after(2),
 }
 
 
 def view(name):
     """Each photo is taken from its own side."""
     return View(1 + list(SHEETS).index(name), tilt_deg=10, size=(720, 720))
+
+
+def places(name, *millimetres):
+    return [view(str(name)).at(place) for place in millimetres]
 
 
 @cache

@@ -56,6 +56,22 @@ class Phone:
         for label in labels:
             self.page.locator("dialog[open]").get_by_role("button", name=label).tap()
 
+    def begin_with(self, sheet):
+        """Starts the round from a sheet that holds moves already."""
+        self.photograph(sheet)
+        self.tap("Blue began")
+
+    def edit(self, mode, points, miss=(0, 0)):
+        """In the editor, a tap on one point of the photo or a trace through several, all off by `miss`."""
+        self.page.get_by_role("button", name=mode, exact=True).tap()
+        path = self.on_photo(points) + miss
+        with self.page.expect_response("**/edits"):
+            if len(path) == 1:
+                self.page.touchscreen.tap(*path[0])
+            else:
+                self.gesture([[{"x": x, "y": y}] for x, y in resample(path, 12)])
+        self.shows(".card progress", 0)
+
     def photograph(self, sheet, button="Take photo"):
         data = sheet if isinstance(sheet, bytes) else game.photo(sheet)
         with self.page.expect_file_chooser() as chooser:

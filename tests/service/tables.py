@@ -37,7 +37,14 @@ class Table:
         return self.client.post(f"{self.path}/photos", files=[upload(sheet)], data=fields, headers=headers)
 
     def play(self, *sheets):
-        return [ok(self.send(sheet))["ruling"]["verdict"] for sheet in sheets]
+        """Of a sheet that holds moves already, whoever is due to start is said to have begun it."""
+        verdicts = []
+        for sheet in sheets:
+            reply = ok(self.send(sheet))
+            verdicts.append(reply["ruling"]["verdict"])
+            if (played := reply["match"]["rounds"][-1])["to_confirm"] == "starter":
+                ok(self.post("confirm", starter=played["starter"]))
+        return verdicts
 
     @property
     def state(self):

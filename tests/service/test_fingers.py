@@ -5,7 +5,7 @@ import pytest
 
 from sprouts_scan.polyline import heading, resample, unit
 from tests.service import game
-from tests.service.game import FOUL_CURVE, A, B, D
+from tests.service.game import FOUL_CURVE, B, D
 
 ERROR_PX = 10
 MISSES = [ERROR_PX * heading(angle) for angle in np.arange(0.2, 2 * np.pi, np.pi / 3)]
@@ -28,7 +28,7 @@ def middles(phone, selector):
 
 
 def test_a_tap_picks_the_dot_or_the_letter_that_it_just_missed(phone):
-    phone.photograph(4)
+    phone.begin_with(4)
     phone.shows(".curve.old", 8)
     phone.tap("Join two dots?")
     for selector in (".spot", ".tag"):
@@ -50,7 +50,7 @@ def test_no_letter_lies_within_two_misses_of_another_or_of_a_dot_in_a_crowd(phon
 
 
 def test_a_trace_may_start_off_its_dot_and_overshoot_but_not_cross_a_line(phone):
-    phone.photograph(3)
+    phone.begin_with(3)
     phone.shows(".curve.old", 6)
     phone.tap("Try a curve")
 
@@ -72,17 +72,3 @@ def test_a_trace_may_start_off_its_dot_and_overshoot_but_not_cross_a_line(phone)
     phone.fits("clumsy-trace")
     for miss in MISSES[::2]:
         assert [foul["code"] for foul in check(FOUL_CURVE, miss, 0)["violations"]] == ["crossing"]
-
-
-def test_starting_dots_that_are_marked_roughly_lie_on_the_ink(phone):
-    phone.photograph(0)
-    phone.sees("Ready to play")
-    phone.tap("More")
-    phone.pick("Correct the referee", "Mark the starting dots")
-    for place, miss in zip((B, A), MISSES, strict=False):
-        phone.page.touchscreen.tap(*phone.on_screen(0, [place])[0] + miss)
-    with phone.page.expect_response("**/overrule") as reply:
-        phone.tap("Accept")
-    dots = reply.value.json()["rounds"][0]["timeline"][-1]["ruling"]["position"]["dots"]
-    truth = [game.view("0").at(place) for place in (B, A)]
-    assert np.array([(dot["x"], dot["y"]) for dot in dots]) == pytest.approx(np.array(truth), abs=3)

@@ -5,13 +5,8 @@ import json
 import pytest
 
 from sprouts_scan.game.record import load_record
-from tests.service import game
-from tests.service.game import FOUL_CURVE, THIRD_CURVE, D, E
+from tests.service.game import FOUL_CURVE, THIRD_CURVE, D, E, places
 from tests.service.tables import Table, ok, refusal
-
-
-def places(sheet, *millimetres):
-    return [game.view(str(sheet)).at(place) for place in millimetres]
 
 
 def test_turns_fouls_rounds_and_the_score(client):
@@ -73,7 +68,7 @@ def test_a_traced_move_overrules_the_reading_unless_it_is_illegal(client):
     assert refusal(table.post("overrule")) == (409, "nothing_to_correct")
     assert refusal(table.post("undo")) == (409, "nothing_to_undo")
     table.play(2)
-    assert refusal(table.post("overrule", dots=[[1, 1]])) == (409, "no_position")
+    assert refusal(table.post("overrule", moves=[{"path": [[1, 1], [9, 9]]}])) == (409, "no_position")
     table.play(sheet)
     before = table.state
     assert refusal(table.post("overrule", moves=[{"path": places(sheet, *FOUL_CURVE)}])) == (

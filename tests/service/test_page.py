@@ -10,7 +10,7 @@ from PIL import Image
 from sprouts_scan import Finding, Question, Referee, Verdict
 from tests.pictures import of_pages, saved
 from tests.service import game
-from tests.service.game import BLOT, FOUL_CURVE, THIRD_CURVE, A, B, D, E
+from tests.service.game import BLOT, FOUL_CURVE, THIRD_CURVE, B, D, E
 
 
 @pytest.fixture
@@ -37,13 +37,11 @@ def test_a_match_of_two_rounds(phone):
     phone.fits("blurred")
     phone.photograph("2 with a blot", "Retake photo")
     phone.sees("Not allowed")
-    phone.tap("Correct the referee")
-    phone.fits("corrections")
-    phone.pick("A dot was misread")
-    phone.touch("2 with a blot", BLOT)
+    phone.tap("Correct the reading")
+    phone.edit("Remove", game.places("2 with a blot", BLOT), (7, -7))
     phone.fits("dot-correction")
-    phone.tap("That is not a dot")
-    phone.sees("Legal move", "Plum drew A to B, new dot D.", "The players said: “That is not a dot”")
+    phone.tap("Done")
+    phone.sees("Legal move", "Plum drew A to B, new dot D.", "Accepted on the players")
     phone.fits("corrected")
 
     phone.photograph(3)
@@ -125,13 +123,6 @@ def test_the_players_have_the_last_word_on_a_small_phone(new_phone, monkeypatch)
     phone = new_phone(size=(360, 600)).scan_code().start_match(options=["Hints"])
     phone.photograph(0)
     phone.sees("Ready to play")
-    phone.tap("More")
-    phone.pick("Correct the referee", "Mark the starting dots")
-    for place in (A, B):
-        phone.touch(0, place)
-    phone.fits("small-marking")
-    phone.tap("Accept")
-    phone.sees("Ready to play", "Accepted on the players")
     phone.photograph(1)
     phone.sees("Legal move")
     phone.tap("Hint")
@@ -158,18 +149,20 @@ def test_the_players_have_the_last_word_on_a_small_phone(new_phone, monkeypatch)
         phone.sees("Legal move", "new dot D")
 
     phone.photograph("3 half drawn")
-    phone.tap("Correct the referee")
-    phone.pick("Trace the move")
-    phone.trace("3 half drawn", THIRD_CURVE)
-    phone.touch("3 half drawn", E)
+    phone.tap("Correct the reading")
+    phone.edit("Add", game.places("3 half drawn", *THIRD_CURVE), (-7, 7))
+    phone.sees("Not legal as shown", "no new dot")
+    phone.edit("Add", game.places("3 half drawn", E), (7, 7))
     phone.fits("small-tracing")
-    phone.tap("Accept")
+    phone.tap("Done")
     phone.sees("Legal move", "new dot E", "Accepted on the players")
     phone.fits("small-legal")
 
-    for question in ("Undo it", "Remove it"):
+    for question in ("Undo it", "Undo it", "Remove it"):
         phone.tap("Undo")
-        phone.pick(question)
+        with phone.page.expect_response("**/undo"):
+            phone.pick(question)
+        phone.shows(".dock[inert]", 0)
         phone.shows(".chip.good", 2)
     phone.shows(".chip.taken_back")
     phone.tap("Undo")

@@ -22,6 +22,9 @@ from ..requests import Answers, Edits, Overruling, SpotAnswer
 from ..store import Store, new_id, stale
 from .model import Confirmation, Entry, Fate, Match, Round, Upload
 
+# The doubts about a first photo that knowing the number of dots can settle.
+_MISCOUNTS = (Reason.UNCLEAR_DOT, Reason.FAINT_LINE, Reason.CROWDED)
+
 
 def load_match(store: Store, match_id: str, revision: int | None = None) -> Match:
     """The match, provided that it is still as the client last saw it."""
@@ -42,7 +45,7 @@ def add_photo(
     photo = chosen_page(PictureFile(data, name), None, "A match takes one photo at a time.")
     photo_id = new_id()
     referee = _referee(store, match, match.current)
-    if _is_last_rounds_sheet(store, match, photo, _judged(referee, photo)):
+    if _is_last_rounds_sheet(store, match, photo, _judged(referee, photo, match.starting_dots)):
         message = "This is the last round's game. Draw new dots on a fresh sheet and take a photo of those."
         doubt = Finding(Reason.DIFFERENT_SHEET.value, message)
         referee.rulings[-1] = Ruling(name, Verdict.UNRESOLVED, doubts=(doubt,))
@@ -55,11 +58,18 @@ def add_photo(
 def answer(store: Store, match_id: str, request: Answers) -> Match:
     """Judges the last photo again, bound by these answers and by those already given about it."""
 
+    match = load_match(store, match_id, request.revision)
+
     def judge_again(referee: Referee, photo: Photo, wrong: Entry) -> None:
         given: list[schema.Answer | SpotAnswer] = [*wrong.ruling.answers, *request.answers]
-        _judged(referee, photo, [Answer(one.question, one.x, one.y, one.yes) for one in given])
+        _judged(
+            referee,
+            photo,
+            match.starting_dots,
+            [Answer(one.question, one.x, one.y, one.yes) for one in given],
+        )
 
-    return _correct(store, load_match(store, match_id, request.revision), judge_again)
+    return _correct(store, match, judge_again)
 
 
 def edit(store: Store, match_id: str, request: Edits) -> Match:
@@ -127,19 +137,15 @@ def _require_revision(match: Match, revision: int | None) -> None:
 def _referee(store: Store, match: Match, played: Round) -> Referee:
     """Only the last accepted ruling bears on the next, so a long round costs no more than a short one."""
     rulings = [stored_ruling(store, match.id, played.accepted.id)] if played.accepted else []
-    return Referee(starting_dots=match.starting_dots, misere=match.is_misere(played), rulings=rulings)
+    return Referee(misere=match.is_misere(played), rulings=rulings)
 
 
-def _judged(referee: Referee, photo: Photo, answers: Sequence[Answer] = ()) -> Ruling:
-    """The match's number of dots only helps with a doubtful mark. A sheet that plainly has another is played."""
+def _judged(referee: Referee, photo: Photo, expected: int | None, answers: Sequence[Answer] = ()) -> Ruling:
+    """A round has as many dots as its sheet shows. The match's number only helps with a doubtful mark."""
     ruling = referee.judge(photo, answers=answers)
-    if (
-        referee.starting_dots
-        and not referee.drawing
-        and any(d.code == Reason.UNCLEAR_DOT for d in ruling.doubts)
-    ):
-        uncounted = Referee().judge(photo, answers=answers)
-        referee.rulings[-1] = uncounted if uncounted.verdict.accepted else ruling
+    if expected and not referee.drawing and any(doubt.code in _MISCOUNTS for doubt in ruling.doubts):
+        counted = Referee(starting_dots=expected).judge(photo, answers=answers)
+        referee.rulings[-1] = counted if counted.verdict.accepted else ruling
     return referee.rulings[-1]
 
 

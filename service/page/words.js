@@ -47,8 +47,7 @@ function movesWords(moves, nameOfPlayer) {
 }
 
 /** Who is to blame, as far as the photo shows it. */
-function blameWords(round, { moves, violations, position }, mover) {
-  if (moves.length) return ` That foul is ${mover}’s, who moves again.`;
+function blameWords(round, { violations, position }, mover) {
   const said = (code) => violations.some((foul) => foul.code === code);
   const accepted = round.timeline.find(({ id }) => id === round.accepted);
   if (!accepted || said("ink_removed")) return "";
@@ -66,7 +65,7 @@ export function rulingCard(match, round, entry, now) {
   const played = () => movesWords(moves, (player) => nameOf(match, round, player));
   if (now && isAsking(round, entry, "starter")) {
     const text = `${progressOf(position)}${position.open_pairs.length ? "" : ", and no move is left"}. It counts once you say who moved first.`;
-    return { tone: "unsure", title: "Who began this sheet?", text };
+    return { tone: "unsure", title: "Who began?", text };
   }
   const cards = {
     start: () => ({
@@ -88,7 +87,9 @@ export function rulingCard(match, round, entry, now) {
     illegal: () => ({
       tone: "bad",
       title: moves.length ? "A move, then a foul" : "Not allowed",
-      text: (moves.length ? `${played()} That stands. ` : "") + messagesOf(violations) + (mover ? blameWords(round, entry.ruling, mover) : ""),
+      text: moves.length
+        ? `${played()} Then ${match.players[1 - seatOf(round, moves[0].player)]} fouled. ${messagesOf(violations)}`
+        : messagesOf(violations) + (mover ? blameWords(round, entry.ruling, mover) : ""),
     }),
     unresolved: () => ({ tone: "unsure", title: "Cannot tell", text: messagesOf(doubts) }),
   };

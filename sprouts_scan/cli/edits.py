@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,7 +21,7 @@ Edits = Annotated[
         "--edit",
         metavar="ACTION[:X,Y,...]",
         help="Correct the reading of the last photo: pick, add-dot, remove-dot, add-line, remove-line, wipe, "
-        "accept, take-back, result:first or result:second. Repeatable.",
+        "accept, take-back, result:first, result:second or undo. Repeatable.",
     ),
 ]
 Example = Annotated[
@@ -28,8 +29,17 @@ Example = Annotated[
 ]
 
 
-def parse_edits(texts: list[str] | None) -> list[Edit]:
-    return [_parse(text) for text in texts or ()]
+def parse_edits(texts: list[str] | None, earlier: Sequence[Edit] = ()) -> list[Edit]:
+    """All of a photo's edits: those that it has, and then these."""
+    edits = list(earlier)
+    for text in texts or ():
+        if text != "undo":
+            edits.append(_parse(text))
+        elif not edits:
+            raise InputError("bad_option", "This photo has no edit to undo.")
+        else:
+            edits.pop()
+    return edits
 
 
 def _parse(text: str) -> Edit:
@@ -49,7 +59,7 @@ def _parse(text: str) -> Edit:
         message = (
             f"--edit takes an action and its places, as in add-dot:812,640, or result:first, not {text!r}."
         )
-        raise InputError("bad_option", f"{message} The actions are {actions}.") from None
+        raise InputError("bad_option", f"{message} The actions are {actions} and undo.") from None
 
 
 def corrected_game(found: Scan, photo: Photo, edits: list[Edit]) -> ScannedGame:

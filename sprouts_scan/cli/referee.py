@@ -55,11 +55,11 @@ def referee(
     start = _referee_for(record, starting_dots, misere, options.parse_crop(crop))
     if start.resigned and given:
         raise InputError("bad_option", f"The game in {record} was resigned, so it takes no more photos.")
-    edits, pages = parse_edits(edit), pages_of(listing.files)
-    if edits and not pages:
+    pages = pages_of(listing.files)
+    if edit and not pages:
         raise InputError("bad_option", "--edit needs the photo that it corrects. Give it after the record.")
-    if edits and start.rulings and is_ruling_on(start.rulings[-1], pages[-1]):
-        start.undo()
+    is_again = edit and start.rulings and is_ruling_on(start.rulings[-1], pages[-1])
+    edits = parse_edits(edit, start.rulings.pop().edits if is_again else ())
     series = judge_series(
         start,
         pages,

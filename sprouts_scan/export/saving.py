@@ -90,7 +90,7 @@ def _lives_on(old: Ruling, new: Ruling) -> bool:
 
     So is a reading that the players have corrected.
     """
-    if new.edits and old.digest and old.digest == new.digest:
+    if (old.edits or new.edits) and old.digest and old.digest == new.digest:
         return True
     if not old.verdict.accepted or old.drawing is None:
         return Path(old.photo).name == Path(new.photo).name

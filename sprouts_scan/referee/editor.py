@@ -42,6 +42,8 @@ class Editor:
         self.width = self.graph.dot_width_px
         self.touched: list[Points] = []
         """Where the players have worked."""
+        self._denied: list[Vector] = []
+        """Marks that they said are no dots. A dot that only went with its lines comes back with them."""
 
     @property
     def keeps_the_old(self) -> bool:
@@ -106,7 +108,9 @@ class Editor:
         gaps = distances(self.draft.sketch.places, place)
         if not (gaps < reach_px).any():
             raise _missed("The reading has no dot there.")
-        self.draft.remove_dot(self.draft.dots[gaps.argmin()])
+        dot = self.draft.dots[gaps.argmin()]
+        self.draft.remove_dot(dot)
+        self._denied.append(dot.place)
 
     def _remove_line(self, place: Vector, reach_px: float) -> None:
         line = min(self.draft.lines, key=lambda line: line.gap_px(place), default=None)
@@ -137,6 +141,7 @@ class Editor:
         for dot in [dot for dot in draft.dots if dot not in self.old]:
             if shapely.contains_xy(area, *dot.place) and not (dot in ends and draft.lines_at(dot)):
                 draft.remove_dot(dot)
+                self._denied += [dot.place] * (dot not in ends)
         draft.removed += [
             mark.place[None] for mark in self._unread() if shapely.contains_xy(area, *mark.place)
         ]
@@ -169,7 +174,7 @@ class Editor:
         return dot if isinstance(dot, DraftDot) else self._dot_of(dot), skipped
 
     def _not_removed(self, least_logit: float) -> list[DotCandidate]:
-        removed = np.array([mark[0] for mark in self.draft.removed if len(mark) == 1]).reshape(-1, 2)
+        removed = np.array(self._denied).reshape(-1, 2)
         return [
             mark for mark in self._unread(least_logit) if (distances(removed, mark.place) > self.width).all()
         ]

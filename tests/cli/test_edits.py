@@ -38,10 +38,12 @@ def test_the_last_photo_of_a_record_is_judged_again_with_its_edits():
     assert main(["referee", "1.jpg", "2.jpg", "--export", "game.json"]) == 1
     assert main(["referee", "game.json", "2.jpg", "--edit", ADD_DOT, "--export", "game.json"]) == 0
     assert [ruling.verdict for ruling in load_game("game.json").rulings] == ["start", "legal"]
+    assert main(["referee", "game.json", "2.jpg", "--edit", "undo", "--export", "game.json"]) == 1
+    assert [ruling.edits for ruling in load_game("game.json").rulings] == [(), ()]
 
 
 @pytest.mark.parametrize(
-    "edit", ["erase:1,2", "add-dot:1", "add-dot", "wipe:a,b", "result:third", "wipe:nan,1"]
+    "edit", ["erase:1,2", "undo", "add-dot:1", "add-dot", "wipe:a,b", "result:third", "wipe:nan,1"]
 )
 def test_an_edit_that_is_mistyped_is_wrong_usage(edit, capsys):
     assert main(["scan", "1.jpg", "--edit", edit]) == 2

@@ -38,7 +38,7 @@ def test_the_number_of_dots_comes_from_the_sheet_and_a_rubbed_out_move_is_taken_
     phone.sees("2 legal moves", "In some order")
     assert "drew" not in phone.page.inner_text(".card")
     phone.photograph("3 and a foul")
-    phone.sees("A move, then a foul", "Blue drew", "That foul is Plum")
+    phone.sees("A move, then a foul", "Blue drew", "Then Plum fouled")
     phone.fits("move-then-foul")
     phone.photograph("2 again")
     phone.sees("Move 3 is gone")
@@ -56,7 +56,7 @@ def test_the_number_of_dots_comes_from_the_sheet_and_a_rubbed_out_move_is_taken_
 def test_a_played_sheet_scores_only_once_the_players_say_who_began(phone):
     phone.start_match()
     phone.photograph(5)
-    phone.sees("Who began this sheet?")
+    phone.sees("Who began?")
     phone.shows("[aria-label='score 0']", 2)
     phone.fits("who-began")
     phone.tap("Plum began")

@@ -51,7 +51,7 @@ def test_a_waiting_photo_is_listed_at_home_and_sent_from_there(phone):
     phone.page.unroute("**/photos")
     phone.shows(".waiting a", 0)
     phone.tap("Blue 0")
-    phone.sees("Ready to play")
+    phone.sees("Who began?")
 
 
 def test_an_overtaken_photo_is_kept_until_the_players_choose(phone):
@@ -65,7 +65,7 @@ def test_an_overtaken_photo_is_kept_until_the_players_choose(phone):
     phone.settle()
     phone.fits("held")
     phone.tap("Send it anyway")
-    phone.sees("Ready to play")
+    phone.sees("Who began?")
     phone.tap("Reopened")
     phone.sees("Round 1 was reopened", "resigned")
     phone.fits("reopened")
@@ -122,9 +122,9 @@ def test_the_lists_recover_from_a_failure_and_follow_a_change(phone):
 
 def test_nothing_is_covered_on_the_smallest_phone_and_a_new_round_can_be_undone(phone):
     phone.start_match()
-    for card in ("Ready to play", "Cannot tell"):
-        phone.photograph(PHOTO)
-        phone.sees(card)
+    phone.begin_with(PHOTO)
+    phone.photograph(PHOTO)
+    phone.sees("Cannot tell")
     phone.page.route("**/api/matches/*", lambda route: route.abort())
     phone.sees("No connection", within="#offline:visible")
     parts = ("#offline", ".score", ".card", ".viewer", ".history", ".dock")

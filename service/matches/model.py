@@ -177,7 +177,7 @@ class Round(BaseModel):
             raise Refusal(409, "nothing_to_undo", "Nothing has happened in this round yet.")
         elif last.began is not None and not (misread or last.is_entered):
             last.began = None
-        elif self.last_move_is_final and not (misread or last.corrects):
+        elif self.last_move_is_final and not misread:
             message = "The next move has begun, so this one can no longer be taken back."
             raise Refusal(409, "next_move_begun", message)
         elif misread:

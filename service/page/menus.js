@@ -43,13 +43,13 @@ export function offerUndo(table) {
     return choose("Reopen the round?", "Play goes on where it stopped. The timeline will show this.", undo("Reopen it"));
   if (last.began !== null && !enteredWinner(last.ruling))
     return choose("Say again who began?", "Until then the round does not count.", undo("Ask again"));
-  if (last.corrects)
-    return choose("Undo the correction?", "The earlier reading will count again.", undo("Undo it"));
   if (round.last_move_is_final) {
     const text =
       "The next move was begun, so this one stands. If you both agree that the referee misread it, the photo can still be removed.";
     return choose("Too late to take back", text, undo("It was misread: remove it", true));
   }
+  if (last.corrects)
+    return choose("Undo the correction?", "The earlier reading will count again.", undo("Undo it"));
   const { moves } = last.ruling;
   if (moves.length === 0)
     return choose("Remove the last photo?", "The game stays as it was before it.", undo("Remove it"));

@@ -42,6 +42,8 @@ class Editor:
         self.width = self.graph.dot_width_px
         self.touched: list[Points] = []
         """Where the players have worked."""
+        self._unseen: list[DraftDot] = []
+        """Dots that they added where no mark shows."""
         self._denied: list[Vector] = []
         """Marks that they said are no dots. A dot that only went with its lines comes back with them."""
 
@@ -94,7 +96,8 @@ class Editor:
             place = path[distances(path, place).argmin()]
         if (distances(read, place) < self.width).any():
             raise _missed("There is a dot there already.")
-        self.draft.add_dot(DraftDot(place, usual_radius_px(self.view.dots), placed=True), line)
+        self._unseen.append(DraftDot(place, usual_radius_px(self.view.dots), placed=True))
+        self.draft.add_dot(self._unseen[-1], line)
 
     def _dot_of(self, mark: DotCandidate) -> DraftDot:
         dot = DraftDot(mark.place, mark.radius, placed=True)
@@ -190,8 +193,8 @@ class Editor:
                 self._dot_of(mark)
         stops = []
         for dot in (dot for dot in self.draft.dots if dot not in ends):
-            # A dot that was tapped in ahead of its line is only as exact as the finger.
-            waiting = dot.placed and not self.draft.lines_at(dot)
+            # Tapped in ahead of its line, such a dot is only as exact as the finger.
+            waiting = dot in self._unseen and not self.draft.lines_at(dot)
             if (gaps := distances(path, dot.place)).min() < max(self._rim_px(dot.radius), reach_px * waiting):
                 stops.append((int(gaps.argmin()), dot))
         return sorted((stop for stop in stops if self._has_room(path, *stop)), key=lambda stop: stop[0])

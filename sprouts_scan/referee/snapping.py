@@ -19,7 +19,7 @@ POSSIBLE_DOT_LOGIT = -4.0
 # Of two marks, one may lie a whole reach further from the tap if it leads by this logit.
 LOGIT_PER_REACH = 8.0
 # A dot that a trace only passes counts as further off than one at its tip, by this share of the way there.
-OVERSHOOT_SHARE = 0.4
+OVERSHOOT_SHARE = 0.7
 # A trace runs past its dot by at most this many reaches.
 OVERSHOOT_REACHES = 1.5
 # Ink that takes this share of the light draws a trace as much as a sure line does, even if the network saw none.
@@ -50,12 +50,12 @@ def start_of(trace: Points, dots: Sequence[tuple[_Dot, Vector]], reach_px: float
     half = trace[: len(trace) // 2 + 1]
     along = arc_lengths(half)
     early = along <= OVERSHOOT_REACHES * reach_px
-    costs = [(distances(half, place) + OVERSHOOT_SHARE * along)[early] for _, place in dots]
+    ways = [distances(half, place) for _, place in dots]
+    costs = [np.where(gaps < reach_px, gaps + OVERSHOOT_SHARE * along, np.inf)[early] for gaps in ways]
     best = min(range(len(dots)), key=lambda index: costs[index].min(), default=None)
-    if best is None or costs[best].min() > reach_px:
+    if best is None or np.isinf(costs[best]).all():
         return None
-    dot, place = dots[best]
-    gaps, closest = distances(half, place), int(costs[best].argmin())
+    dot, gaps, closest = dots[best][0], ways[best], int(costs[best].argmin())
     # Half of even the smallest loop is kept.
     return dot, closest + int((gaps[closest:] >= min(reach_px, gaps.max()) / 2).argmax())
 

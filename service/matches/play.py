@@ -1,6 +1,6 @@
 """Puts photos and corrections before the referee, and saves what it says."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from hashlib import sha256
 
 import numpy as np
@@ -45,7 +45,8 @@ def add_photo(
     photo = chosen_page(PictureFile(data, name), None, "A match takes one photo at a time.")
     photo_id = new_id()
     referee = _referee(store, match, match.current)
-    if _is_last_rounds_sheet(store, match, photo, _judged(referee, photo, match.starting_dots)):
+    ruling = _judged(referee, lambda judging: judging.judge(photo), match.starting_dots)
+    if _is_last_rounds_sheet(store, match, photo, ruling):
         message = "This is the last round's game. Draw new dots on a fresh sheet and take a photo of those."
         doubt = Finding(Reason.DIFFERENT_SHEET.value, message)
         referee.rulings[-1] = Ruling(name, Verdict.UNRESOLVED, doubts=(doubt,))
@@ -62,12 +63,8 @@ def answer(store: Store, match_id: str, request: Answers) -> Match:
 
     def judge_again(referee: Referee, photo: Photo, wrong: Entry) -> None:
         given: list[schema.Answer | SpotAnswer] = [*wrong.ruling.answers, *request.answers]
-        _judged(
-            referee,
-            photo,
-            match.starting_dots,
-            [Answer(one.question, one.x, one.y, one.yes) for one in given],
-        )
+        answers = [Answer(one.question, one.x, one.y, one.yes) for one in given]
+        _judged(referee, lambda judging: judging.judge(photo, answers=answers), match.starting_dots)
 
     return _correct(store, match, judge_again)
 
@@ -140,11 +137,11 @@ def _referee(store: Store, match: Match, played: Round) -> Referee:
     return Referee(misere=match.is_misere(played), rulings=rulings)
 
 
-def _judged(referee: Referee, photo: Photo, expected: int | None, answers: Sequence[Answer] = ()) -> Ruling:
+def _judged(referee: Referee, judge: Callable[[Referee], Ruling], expected: int | None) -> Ruling:
     """A round has as many dots as its sheet shows. The match's number only helps with a doubtful mark."""
-    ruling = referee.judge(photo, answers=answers)
+    ruling = judge(referee)
     if expected and not referee.drawing and any(doubt.code in _MISCOUNTS for doubt in ruling.doubts):
-        counted = Referee(starting_dots=expected).judge(photo, answers=answers)
+        counted = judge(Referee(starting_dots=expected))
         referee.rulings[-1] = counted if counted.verdict.accepted else ruling
     return referee.rulings[-1]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sprouts_scan import Drawing, Edit, Finding, InputError, Referee, Verdict, load_game, save_game
+from sprouts_scan import Drawing, Edit, Finding, InputError, Referee, Ruling, Verdict, load_game, save_game
 from sprouts_scan.polyline import distances, heading, resample, unit
 from sprouts_scan.referee.editing import edited
 from sprouts_scan.vision.fine_pass import view_of
@@ -186,6 +186,7 @@ def test_a_result_can_be_entered_by_hand_and_every_export_says_so(tmp_path):
 
 
 def test_a_line_that_passes_close_by_a_dot_with_no_room_does_not_end_there(misread):
-    brushing = traced(C, (-6, 12), (-17.7, 10), (-16, -8), A, miss=0)
-    drawing = misread(5, 4, brushing).drawing
-    assert len(drawing.lines) == 5 and max(drawing.degrees.values()) == 3
+    brushing = (C, (0, 12), (-18.4, 10), (-10, -8), A)
+    reading, photo = Ruling("", Verdict.START, misread.true), VIEW.photo(TWO_MOVES + line(*brushing))
+    drawing = edited(reading, [traced(*brushing, miss=0)], photo).drawing
+    assert len(drawing.lines) == 5 and drawing.degrees[label_at(drawing, VIEW.at(E))] == 2

@@ -4,7 +4,7 @@ import { choose } from "./dialogs.js";
 import { Card, button, cornerButton, h, put, row } from "./dom.js";
 import { FINGER_PX, partTapped } from "./fingers.js";
 import { placeOf } from "./geometry.js";
-import { curve, dotTags, rings, viewsOf } from "./marks.js";
+import { curve, disc, dotTags, rings, viewsOf } from "./marks.js";
 import { MatchPhoto, SheetGame } from "./readings.js";
 import { Viewer } from "./viewer.js";
 import { editorCard } from "./words.js";
@@ -12,6 +12,7 @@ import { editorCard } from "./words.js";
 // On the screen, in CSS pixels: twice what a finger misses by. A rub is narrower, to spare the ink beside it.
 const REACH_PX = 20;
 const RUB_PX = 14;
+const DOT_RADIUS_PX = 7;
 // Well within what the service takes.
 const MAX_TRACE_POINTS = 1000;
 
@@ -55,8 +56,11 @@ class Editor {
   render() {
     const { subject } = this;
     const busy = Boolean(this.#pending);
-    const isRefused = ["illegal", "unresolved"].includes(subject.ruling.verdict);
-    const canAccept = isRefused && this.#dots.length > 0 && subject.ruling.edits.at(-1)?.action !== "accept";
+    const verdict = editorCard(subject, (player) => subject.nameOf(player));
+    // Once the rules have judged the drawing itself, accepting it would change nothing.
+    const { verdict: said, edits } = subject.ruling;
+    const isReaders = edits.every(({ action }) => ["pick", "take_back"].includes(action));
+    const canAccept = this.#dots.length > 0 && (said === "unresolved" || (said === "illegal" && isReaders));
     put(
       this.#header,
       cornerButton("Undo", "undo", () => this.#await({}, () => subject.undo()), busy || !subject.canUndo),
@@ -66,7 +70,7 @@ class Editor {
     this.#card.show(
       busy
         ? { tone: "plain", symbol: "wait", title: "Looking", progress: null }
-        : (this.#failure ?? editorCard(subject, (player) => subject.nameOf(player))),
+        : (this.#failure ?? verdict),
     );
     put(
       this.#dock,
@@ -77,7 +81,7 @@ class Editor {
         button("Done", () => location.replace(subject.back), { kind: "primary", disabled: busy }),
       ),
     );
-    this.#viewer.show(this.#scene());
+    this.#viewer.show(this.#scene(verdict));
   }
 
   #modeButton(mode) {
@@ -91,12 +95,15 @@ class Editor {
     return element;
   }
 
-  #scene() {
+  #scene(verdict) {
     const { ruling, lines, photo, size } = this.subject;
     const findings = [...ruling.violations, ...ruling.doubts];
     const picks = ruling.edits.filter(({ action }) => action === "pick");
-    const places = [...this.#dots.map(placeOf), ...lines.flat(), ...(picks.at(-1)?.places ?? [])];
-    const views = viewsOf(size, places);
+    const places = [...this.#dots.map(placeOf), ...lines.flat()];
+    const views = viewsOf(size, places.length ? places : (picks.at(-1)?.places ?? []));
+    // Letters would cover the faint ink that the players are looking for, so only dots that the card names get one.
+    const words = verdict.text.split(/\W+/).slice(1);
+    const named = this.#dots.filter(({ label }) => words.includes(label));
     return {
       photo,
       size,
@@ -106,7 +113,8 @@ class Editor {
       marks: (unit) => [
         lines.map((line) => curve(line, "read")),
         this.#pending?.places && curve(this.#pending.places, "trace"),
-        this.#mode !== "pick" && dotTags(this.#dots, lines, unit),
+        this.#dots.map((dot) => disc(placeOf(dot), DOT_RADIUS_PX * unit, "read-dot")),
+        dotTags(named, lines, unit, { findings }),
         rings(ruling.violations, "bad", unit),
         rings(ruling.doubts, "unsure", unit),
       ],

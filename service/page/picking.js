@@ -12,7 +12,7 @@ export const isUnreadable = (sheet) => sheet.scan.doubts.some(({ code }) => code
 /** Opens the editor on a game, or without a `number` on one that the reader did not find. */
 export function editorLink(screen, sheet, number, kind = "minor") {
   const href = `#/${screen}/${sheet.id}/${number ?? sheet.scan.games.length + 1}/edit`;
-  const label = number ? "Correct the reading" : sheet.scan.games.length ? "Pick another game" : "Pick the game yourself";
+  const label = number ? "Correct the reading" : sheet.scan.games.length ? "Add a game that was missed" : "Pick the game yourself";
   return !isUnreadable(sheet) && h("a", { class: `button ${kind}`, href }, label);
 }
 

@@ -226,6 +226,14 @@ def test_a_large_sideways_photo_is_sent_small_and_upright_and_can_be_pinched(pho
     assert phone.page.evaluate(width) < 0.6 * before
 
 
+def test_a_photo_that_is_nearly_small_enough_is_sent_as_it_is(phone):
+    is_kept = """async ([bytes, sidePx]) => {
+        const file = new Blob([new Uint8Array(bytes)]);
+        return (await (await import("/page/shrink.js")).shrink(file, sidePx)) === file;
+    }"""
+    assert [phone.page.evaluate(is_kept, [list(game.photo(0)), side]) for side in (700, 360)] == [True, False]
+
+
 def test_a_second_phone_follows_and_names_stay_text(phone, new_phone):
     name = "<img src=x onerror=alert(1)>"
     phone.start_match(name, "W" * 40)

@@ -6,30 +6,38 @@ from importlib.metadata import version
 
 import cv2
 import numpy as np
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
+from fastapi.middleware.gzip import GZipMiddleware
 
 from sprouts_scan.referee.scanning import scan
 from sprouts_scan.sources.photo import Photo
 
+from .abridging import Abridging
 from .errors import report_errors
 from .guard import Guard
 from .limits import BodyLimit
-from .pool import Pool
-from .routes import disputes, matches, page, questions, records, sheets, stateless
+from .pool import Pool, Workers
+from .routes import access, disputes, matches, page, questions, records, sheets, stateless
 from .routes.common import ERRORS, Running
+from .searches import Searches
 from .settings import Settings
 from .store import Store
+
+# Nearly all that the best level saves, in a third of the time.
+GZIP_LEVEL = 5
 
 
 def create_app(settings: Settings) -> FastAPI:
     """Opens the store at once, and raises `InputError` if it cannot."""
-    running = Running(settings, Store(settings.data_folder), Pool(settings.workers, settings.queue_limit))
+    workers = Workers(settings.workers, settings.queue_limit)
+    running = Running(settings, Store(settings.data_folder), Pool(workers), Searches(settings.queue_limit))
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         await running.pool.work(_warm_up)
         yield
-        running.pool.close()
+        workers.stopping.set()
+        workers.close()
         running.store.close()
 
     app = FastAPI(
@@ -43,11 +51,15 @@ def create_app(settings: Settings) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    app.state.running = running
-    for routes in (stateless, matches, questions, records, sheets, disputes, page):
+    app.state.running, app.state.workers = running, workers
+    for routes in (stateless, page):
         app.include_router(routes.router)
+    for routes in (access, matches, questions, records, sheets, disputes):
+        app.include_router(routes.router, dependencies=[Depends(access.require_holder)])
     report_errors(app)
-    app.add_middleware(BodyLimit, max_photo_bytes=settings.max_photo_bytes)
+    app.add_middleware(Abridging)
+    app.add_middleware(GZipMiddleware, compresslevel=GZIP_LEVEL)
+    app.add_middleware(BodyLimit, max_photo_bytes=settings.max_photo_bytes, stop=workers.stopping)
     app.add_middleware(Guard, settings=settings)
     return app
 

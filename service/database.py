@@ -23,6 +23,15 @@ MIGRATIONS = (
     ),
     # From version 2 on photos are files, which an earlier release would not find. `Store` moves them out.
     (),
+    (
+        "ALTER TABLE documents ADD COLUMN event TEXT NOT NULL DEFAULT 'first'",
+        "CREATE INDEX documents_by_event ON documents (event, kind)",
+        """CREATE TABLE holders (
+            document TEXT NOT NULL REFERENCES documents ON DELETE CASCADE,
+            phone TEXT NOT NULL, PRIMARY KEY (document, phone))""",
+        """CREATE TABLE invitations (
+            document TEXT PRIMARY KEY REFERENCES documents ON DELETE CASCADE, token TEXT NOT NULL UNIQUE)""",
+    ),
 )
 
 

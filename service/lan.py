@@ -1,4 +1,4 @@
-"""What phones need to get in: this computer's address, the key, and a link that holds both."""
+"""What phones need to get in: the service's address, and the key."""
 
 import re
 import secrets
@@ -8,12 +8,15 @@ from pathlib import Path
 
 import psutil
 
+from sprouts_scan.errors import InputError
 from sprouts_scan.files import write_atomically
 
 from .data_folder import PRIVATE_FILE, make_private
 
 KEY_FILE = "key-v1.txt"
 _KEY = re.compile(r"[A-Za-z0-9_-]{22,}")
+_PUBLIC_URL = re.compile(r"https?://(\[[0-9a-f:.]+\]|[a-z0-9_.-]+)(:[0-9]{1,5})?")
+_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 # Containers, virtual machines and VPNs, which a phone on the Wi-Fi cannot reach.
 _VIRTUAL = re.compile(
     r"docker|br-|bridge|veth|virbr|vmnet|vmware|vbox|virtual|u?tun|tap|wg|tailscale|zt", re.I
@@ -64,6 +67,17 @@ def lasting_key(folder: Path, *, renew: bool = False) -> str:
 
 def address_of(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def public_origin(url: str) -> str:
+    """As a browser writes it in `Origin`. The page's links all start at the root, so there can be no path."""
+    origin = url.strip().lower().removesuffix("/")
+    if not _PUBLIC_URL.fullmatch(origin):
+        message = (
+            f"--public-url takes a host in ASCII and no path, like https://sprouts.example.org, not {url!r}."
+        )
+        raise InputError("bad_option", message)
+    return origin.removesuffix(_DEFAULT_PORTS[origin.partition(":")[0]])
 
 
 def entry_link(address: str, key: str | None) -> str:

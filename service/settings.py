@@ -16,12 +16,14 @@ DEFAULT_QUEUE_LIMIT = 64
 class Settings:
     data_folder: Path
     key: str | None = None
-    """The secret that requests must carry. Without one, only loopback names are served."""
+    """The organiser's secret. Without one, only loopback names are served, and everyone is the organiser."""
     host_names: tuple[str, ...] = ()
     """Further names that the Host header may hold."""
     shared_address: str | None = None
     """Where phones reach the service, as `http://host:port`."""
+    public_url: str | None = None
+    """Where a proxy offers the service. With one, no request is trusted for coming from loopback."""
     workers: int = DEFAULT_WORKERS
     queue_limit: int = DEFAULT_QUEUE_LIMIT
-    """Requests for image work that may be running or waiting."""
+    """Requests that may be running or waiting: for photos, for large pictures and for searches, each."""
     max_photo_bytes: int = MAX_BYTES

@@ -5,6 +5,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from copy import copy
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import ClassVar, TypeVar
@@ -23,6 +24,11 @@ PHOTO_PREFIX = "photo/"
 """Begins the name of an attachment that is kept as a file."""
 # What is deleted stays in the log while another program reads. Emptying the log is tried again this often.
 LOG_RETRY_S = 0.5
+FIRST_EVENT = "first"
+"""The event of whatever was saved before the organiser started one."""
+
+_OWN = "(:phone IS NULL OR EXISTS (SELECT 1 FROM holders WHERE document = id AND phone = :phone))"
+_LATEST_EVENT = "SELECT id FROM documents WHERE kind = 'event' ORDER BY rowid DESC LIMIT 1"
 
 
 def new_id() -> str:
@@ -57,7 +63,8 @@ class StoreFailure(Refusal):
 class Store:
     def __init__(self, folder: Path) -> None:
         self._folder, self._photos = folder, PhotoFiles(folder)
-        self._lock, self._closed = threading.Lock(), False
+        self._lock, self._closed = threading.Lock(), threading.Event()
+        self._phone: str | None = None
         make_private(folder)
         try:
             release_reserve(folder)
@@ -68,6 +75,12 @@ class Store:
             raise InputError("unreadable_file", f"{cause} Choose another folder with --data-dir.") from None
         self._forget_deleted()
         keep_reserve(folder)
+
+    def seen_by(self, phone: str | None) -> "Store":
+        """The same store, in which that phone holds what it creates and lists only what it holds."""
+        view = copy(self)
+        view._phone = phone
+        return view
 
     def _move_photos_out(self) -> None:
         """Those of version 1, one at a time. Any that there is no room for stay readable where they are."""
@@ -96,6 +109,10 @@ class Store:
             raise not_found(what)
         return row
 
+    def _rows(self, query: str, **values: object) -> list[tuple]:
+        with self._open() as database:
+            return database.execute(query, {"phone": self._phone, **values}).fetchall()
+
     def load(self, kind: type[_Document], document_id: str) -> _Document:
         query = "SELECT body FROM documents WHERE id = ? AND kind = ?"
         return kind.model_validate_json(self._one(kind.kind, query, document_id, kind.kind)[0])
@@ -109,15 +126,46 @@ class Store:
         return bool(self._one(kind.kind, query, document_id, kind.kind)[0])
 
     def latest(self, kind: type[_Document], limit: int, offset: int) -> list[_Document]:
-        query = "SELECT body FROM documents WHERE kind = ? ORDER BY updated DESC, id LIMIT ? OFFSET ?"
-        with self._open() as database:
-            rows = database.execute(query, (kind.kind, limit, offset)).fetchall()
+        query = f"""SELECT body FROM documents WHERE kind = :kind AND {_OWN}
+                    ORDER BY updated DESC, id LIMIT :limit OFFSET :offset"""
+        rows = self._rows(query, kind=kind.kind, limit=limit, offset=offset)
         return [kind.model_validate_json(body) for (body,) in rows]
 
+    def revisions(self, kind: type[Document], event: str | None = None) -> dict[str, int]:
+        """By id, in the order of their creation. With `event`, only those that belong to it."""
+        query = """SELECT id, revision FROM documents WHERE kind = :kind AND event = coalesce(:event, event)
+                   ORDER BY rowid"""
+        return dict(self._rows(query, kind=kind.kind, event=event))
+
     def ids_with(self, kind: type[Document], field: str, value: str) -> list[str]:
-        query = "SELECT id FROM documents WHERE kind = ? AND json_extract(body, ?) = ?"
-        with self._open() as database:
-            return [found for (found,) in database.execute(query, (kind.kind, f"$.{field}", value))]
+        query = (
+            f"SELECT id FROM documents WHERE kind = :kind AND json_extract(body, :path) = :value AND {_OWN}"
+        )
+        return [found for (found,) in self._rows(query, kind=kind.kind, path=f"$.{field}", value=value)]
+
+    def is_own(self, kind: type[Document], document_id: str) -> bool:
+        """Whether the phone holds it. The organiser holds everything."""
+        query = f"SELECT {_OWN} FROM documents WHERE id = :id AND kind = :kind"
+        if not (rows := self._rows(query, id=document_id, kind=kind.kind)):
+            raise not_found(kind.kind)
+        return bool(rows[0][0])
+
+    def invitation(self, document_id: str) -> str:
+        """The token with which another phone comes to hold it. It lasts until `shut_out`."""
+        adding = "INSERT OR IGNORE INTO invitations SELECT id, :token FROM documents WHERE id = :id"
+        self._rows(adding, id=document_id, token=secrets.token_urlsafe(16))
+        return self._one("invitation", "SELECT token FROM invitations WHERE document = ?", document_id)[0]
+
+    def accept_invitation(self, token: str, phone: str) -> None:
+        """One that has ended gives nothing."""
+        query = (
+            "INSERT OR IGNORE INTO holders SELECT document, :invited FROM invitations WHERE token = :token"
+        )
+        self._rows(query, token=token, invited=phone)
+
+    def shut_out(self, document_id: str) -> None:
+        for table in ("invitations", "holders"):
+            self._rows(f"DELETE FROM {table} WHERE document = :id", id=document_id)
 
     def attachment(self, document_id: str, name: str) -> bytes:
         is_photo = name.startswith(PHOTO_PREFIX)
@@ -126,8 +174,13 @@ class Store:
         query = "SELECT data FROM attachments WHERE document = ? AND name = ?"
         return self._one("photo", query, document_id, name)[0]
 
-    def save(self, document: Document, attachments: Mapping[str, bytes] | None = None) -> None:
-        """Saves all or nothing, and nothing if another process has saved the document since it was loaded."""
+    def save(
+        self, document: Document, attachments: Mapping[str, bytes] | None = None, *, event: str | None = None
+    ) -> None:
+        """Saves all or nothing, and nothing if another process has saved the document since it was loaded.
+
+        A new document belongs to `event`, or else to the one that was started last.
+        """
         document.revision += 1
         document.updated = now()
         row = {
@@ -136,9 +189,11 @@ class Store:
             "revision": document.revision,
             "updated": document.updated.isoformat(timespec="microseconds"),
             "body": document.model_dump_json(by_alias=True),
+            "event": event,
         }
         statement = (
-            "INSERT INTO documents VALUES (:id, :kind, :revision, :updated, :body)"
+            f"""INSERT INTO documents VALUES (:id, :kind, :revision, :updated, :body,
+                coalesce(:event, ({_LATEST_EVENT}), '{FIRST_EVENT}'))"""
             if document.revision == 1
             else """UPDATE documents SET revision = :revision, updated = :updated, body = :body
                     WHERE id = :id AND revision = :revision - 1"""
@@ -149,6 +204,8 @@ class Store:
                 database.execute("BEGIN IMMEDIATE")
                 if not database.execute(statement, row).rowcount:
                     raise stale()
+                if self._phone and document.revision == 1:
+                    database.execute("INSERT INTO holders VALUES (?, ?)", (document.id, self._phone))
                 for name, data in (attachments or {}).items():
                     if name.startswith(PHOTO_PREFIX):
                         written.append(name.removeprefix(PHOTO_PREFIX))
@@ -183,7 +240,7 @@ class Store:
 
     def _forget_deleted(self) -> None:
         with self._lock:
-            if not (self._closed or empty_log(self._database)):
+            if not (self._closed.is_set() or empty_log(self._database)):
                 retry = threading.Timer(LOG_RETRY_S, self._forget_deleted)
                 retry.daemon = True
                 retry.start()
@@ -191,7 +248,7 @@ class Store:
     def close(self) -> None:
         self._forget_deleted()
         with self._lock:
-            self._closed = True
+            self._closed.set()
             self._database.close()
 
 

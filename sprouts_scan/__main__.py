@@ -4,4 +4,6 @@ import sys
 
 from sprouts_scan.cli.main import main
 
-sys.exit(main())
+# The service's search processes import this file too.
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,10 +1,12 @@
 """What the routes share: the running parts, the fields of an upload, and how errors are described."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Depends, Header, Path, Query, Request, Response, UploadFile
+from fastapi.concurrency import run_in_threadpool
 from pydantic.json_schema import SkipJsonSchema
 
 from sprouts_scan.export.formats import MEDIA_TYPES
@@ -12,7 +14,9 @@ from sprouts_scan.files import MAX_BYTES
 from sprouts_scan.game.schema import Error
 from sprouts_scan.sources.picture_file import PictureFile
 
+from ..limits import is_bulky
 from ..pool import Pool
+from ..searches import Searches
 from ..settings import Settings
 from ..store import Document, Store
 
@@ -22,13 +26,28 @@ MAX_NAME_LENGTH = 255
 
 @dataclass(frozen=True)
 class Running:
+    """In a route, the store and the pool are as that request's client sees them."""
+
     settings: Settings
     store: Store
     pool: Pool
+    searches: Searches
 
 
 async def _running(request: Request) -> Running:
-    return request.app.state.running
+    running: Running = request.app.state.running
+    is_upload = request.headers.get("content-type", "").lower().startswith("multipart/form-data")
+    fields = (await request.form()).multi_items() if is_upload else []
+    uploads = [value for _, value in fields if not isinstance(value, str)]
+    bulky = bool(uploads) and await run_in_threadpool(is_bulky, uploads)
+    pool = Pool(request.app.state.workers, partial(_departure, request), bulky=bulky)
+    visitor = request.state.visitor
+    return replace(running, store=running.store.seen_by(visitor and visitor.phone), pool=pool)
+
+
+async def _departure(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
 
 
 Service = Annotated[Running, Depends(_running)]

@@ -30,6 +30,12 @@ def serve(
     allow_host: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A further host name to answer to. Repeatable.")
     ] = None,
+    public_url: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL", help="Where your own HTTPS proxy offers it. Loopback is then not trusted."
+        ),
+    ] = None,
     workers: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Photos judged at once: one a core, up to 4.")
     ] = None,
@@ -37,15 +43,17 @@ def serve(
         int | None, typer.Option(min=1, metavar="N", help="Photos that may be waiting or being judged: 64.")
     ] = None,
 ) -> Status:
-    """Run the phone page and the HTTP API."""
+    """Run the phone page, the organiser's screen and the HTTP API."""
     from platformdirs import user_data_path
 
     from sprouts_scan.service import server
+    from sprouts_scan.service.lan import public_origin
     from sprouts_scan.service.settings import DEFAULT_QUEUE_LIMIT, DEFAULT_WORKERS, Settings
 
     settings = Settings(
         data_dir or user_data_path("sprouts-scan", appauthor=False),
         host_names=tuple(allow_host or ()),
+        public_url=None if public_url is None else public_origin(public_url),
         workers=workers or DEFAULT_WORKERS,
         queue_limit=queue_limit or DEFAULT_QUEUE_LIMIT,
     )

@@ -6,8 +6,7 @@ import time
 from contextlib import contextmanager
 
 import httpx
-import uvicorn
-from sprouts_scan.service.app import create_app
+from sprouts_scan.service.server import Server
 from sprouts_scan.service.settings import Settings
 
 HOST = "referee.test"
@@ -17,8 +16,8 @@ HOST = "referee.test"
 def running(folder, **settings):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
-        app = create_app(Settings(folder, shared_address=f"http://{HOST}:{port}", **settings))
-        server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2))
+        address = settings.get("public_url") or f"http://{HOST}:{port}"
+        server = Server(Settings(folder, shared_address=address, **settings))
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         while thread.is_alive() and not server.started:

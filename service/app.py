@@ -1,5 +1,6 @@
 """Puts the service together."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -14,10 +15,11 @@ from sprouts_scan.sources.photo import Photo
 
 from .abridging import Abridging
 from .errors import report_errors
+from .events.board import Board
 from .guard import Guard
 from .limits import BodyLimit
 from .pool import Pool, Workers
-from .routes import access, disputes, matches, page, questions, records, sheets, stateless
+from .routes import access, disputes, events, kit, matches, page, piles, questions, records, sheets, stateless
 from .routes.common import ERRORS, Running
 from .searches import Searches
 from .settings import Settings
@@ -30,13 +32,15 @@ GZIP_LEVEL = 5
 def create_app(settings: Settings) -> FastAPI:
     """Opens the store at once, and raises `InputError` if it cannot."""
     workers = Workers(settings.workers, settings.queue_limit)
-    running = Running(settings, Store(settings.data_folder), Pool(workers), Searches(settings.queue_limit))
+    store = Store(settings.data_folder)
+    running = Running(settings, store, Pool(workers), Searches(settings.queue_limit), Board(store), {})
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         await running.pool.work(_warm_up)
         yield
         workers.stopping.set()
+        await asyncio.gather(*running.readings.values())
         workers.close()
         running.store.close()
 
@@ -52,9 +56,9 @@ def create_app(settings: Settings) -> FastAPI:
         redoc_url=None,
     )
     app.state.running, app.state.workers = running, workers
-    for routes in (stateless, page):
+    for routes in (kit, stateless, page):
         app.include_router(routes.router)
-    for routes in (access, matches, questions, records, sheets, disputes):
+    for routes in (access, matches, questions, records, sheets, disputes, events, piles):
         app.include_router(routes.router, dependencies=[Depends(access.require_holder)])
     report_errors(app)
     app.add_middleware(Abridging)

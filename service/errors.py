@@ -41,7 +41,7 @@ def report_errors(app: FastAPI) -> None:
 
 
 async def _report(request: Request, error: Exception) -> Response:
-    response = _as_refusal(error).response()
+    response = as_refusal(error).response()
     if response.status_code == HTTPStatus.METHOD_NOT_ALLOWED:
         # The router names only the methods of the first route with this path.
         for template, operations in request.app.openapi()["paths"].items():
@@ -50,7 +50,7 @@ async def _report(request: Request, error: Exception) -> Response:
     return response
 
 
-def _as_refusal(error: Exception) -> Refusal:
+def as_refusal(error: Exception) -> Refusal:
     match error:
         case Refusal():
             return error
@@ -66,5 +66,5 @@ def _as_refusal(error: Exception) -> Refusal:
             code = HTTPStatus(error.status_code).phrase.lower().replace(" ", "_")
             return Refusal(error.status_code, code, str(error.detail), error.headers)
     if is_out_of_memory(error):
-        return _as_refusal(out_of_memory())
+        return as_refusal(out_of_memory())
     return Refusal(500, "internal_error", "The referee failed on this request. Try another photo.")

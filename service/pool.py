@@ -82,9 +82,9 @@ class Pool:
     def admitted(self) -> int:
         return self._workers.photos.admitted + self._workers.bulk.admitted
 
-    def apart(self) -> "Pool":
-        """For long work that no table is waiting for."""
-        return Pool(self._workers, self._departure, bulky=True)
+    def apart(self, *, lasting: bool = False) -> "Pool":
+        """For long work that no table is waiting for. If it is `lasting`, it goes on without its client."""
+        return Pool(self._workers, _never if lasting else self._departure, bulky=True)
 
     @contextmanager
     def place(self, queue: Queue | None = None) -> Iterator[None]:

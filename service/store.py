@@ -131,9 +131,9 @@ class Store:
         rows = self._rows(query, kind=kind.kind, limit=limit, offset=offset)
         return [kind.model_validate_json(body) for (body,) in rows]
 
-    def revisions(self, kind: type[Document], event: str | None = None) -> dict[str, int]:
-        """By id, in the order of their creation. With `event`, only those that belong to it."""
-        query = """SELECT id, revision FROM documents WHERE kind = :kind AND event = coalesce(:event, event)
+    def last_changes(self, kind: type[Document], event: str | None = None) -> dict[str, str]:
+        """When each was saved, by id and oldest document first. With `event`, only those that belong to it."""
+        query = """SELECT id, updated FROM documents WHERE kind = :kind AND event = coalesce(:event, event)
                    ORDER BY rowid"""
         return dict(self._rows(query, kind=kind.kind, event=event))
 

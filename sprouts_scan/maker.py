@@ -7,8 +7,8 @@ MAKER = "Exported by sprouts-scan"
 
 # Every export has the mark within this many bytes of its start, except GraphML, which has it near its end.
 _MARK_WITHIN_BYTES = 4096
-# Ten times the size of the kit for a hundred dots.
-_MAX_KIT_BYTES = 500_000
+# Above the size of a kit with every number on a sheet of its own.
+_MAX_KIT_BYTES = 100_000_000
 
 
 def is_own_export(path: Path) -> bool:

@@ -20,6 +20,7 @@ from .process import served
 STARTING_DOTS = 3
 HEALTH_EVERY_S = 0.1
 _BOUNDARY = "a-boundary-that-no-photo-holds"
+FORM_TYPE = f"multipart/form-data; boundary={_BOUNDARY}"
 _FORM_HEAD = f'--{_BOUNDARY}\r\nContent-Disposition: form-data; name="photo"; filename="a.jpg"\r\n\r\n'
 
 
@@ -52,9 +53,9 @@ class Load:
 
 
 def measure(*, tables: int, photos: int, side_px: int, games: int) -> Load:
-    scripts = [_simulated(seed, side_px) for seed in range(games)]
+    scripts = [simulated(seed, side_px) for seed in range(games)]
     with tempfile.TemporaryDirectory() as folder, served(Path(folder)) as server:
-        run = _Run(server.port, psutil.Process(server.process.pid))
+        run = Run(server.port, psutil.Process(server.process.pid))
         run.call("GET", "/healthz")
         began = time.perf_counter()
         with ThreadPoolExecutor(tables) as threads:
@@ -70,28 +71,41 @@ def measure(*, tables: int, photos: int, side_px: int, games: int) -> Load:
     return run.load
 
 
-def _simulated(seed: int, side_px: int) -> list[Turn]:
+def form_of(photo: bytes) -> bytes:
+    return _FORM_HEAD.encode() + photo + f"\r\n--{_BOUNDARY}--\r\n".encode()
+
+
+def simulated(seed: int, side_px: int) -> list[Turn]:
     game, turns = SimulatedGame(seed, "tidy", STARTING_DOTS, (side_px * 3 // 4, side_px)), []
     for shot in game.shots(fouls=(), mishaps=()):
-        form = _FORM_HEAD.encode() + shot.jpeg + f"\r\n--{_BOUNDARY}--\r\n".encode()
         position = position_of(shot.board)
-        turns.append(Turn(form, shot.verdict, position.moves_played, len(position.open_pairs())))
+        turns.append(
+            Turn(form_of(shot.jpeg), shot.verdict, position.moves_played, len(position.open_pairs()))
+        )
     return turns
 
 
-class _Run:
+class Run:
     def __init__(self, port: int, server: psutil.Process) -> None:
         self._port, self._server = port, server
         self._lock = threading.Lock()
         self.load = Load()
 
-    def call(self, method: str, path: str, body: bytes = b"", content_type: str = "application/json") -> Any:
+    def call(
+        self,
+        method: str,
+        path: str,
+        body: bytes = b"",
+        content_type: str = "application/json",
+        headers: dict[str, str] | None = None,
+    ) -> Any:
+        """The answer, or None if it has not changed."""
         while True:
             with closing(HTTPConnection("127.0.0.1", self._port)) as connection:
-                connection.request(method, path, body, {"Content-Type": content_type})
+                connection.request(method, path, body, {"Content-Type": content_type, **(headers or {})})
                 response = connection.getresponse()
-                answer = json.load(response)
-            if response.status < 300:
+                answer = json.loads(response.read() or b"null")
+            if response.status < 400:
                 return answer
             if response.status != 503:
                 raise RuntimeError(f"{path} answered {response.status}: {answer}")
@@ -110,11 +124,11 @@ class _Run:
         for done in range(0, photos, len(script)):
             match = self.call("POST", "/api/matches", json.dumps({"starting_dots": STARTING_DOTS}).encode())
             for turn in script[: photos - done]:
-                self._upload(f"/api/matches/{match['id']}/photos", turn)
+                self.upload(f"/api/matches/{match['id']}/photos", turn)
 
-    def _upload(self, path: str, turn: Turn) -> None:
+    def upload(self, path: str, turn: Turn) -> None:
         began = time.perf_counter()
-        answer = self.call("POST", path, turn.form, f"multipart/form-data; boundary={_BOUNDARY}")
+        answer = self.call("POST", path, turn.form, FORM_TYPE)
         with self._lock:
             self.load.upload_s.append(time.perf_counter() - began)
             self.load.right += turn.agrees_with(answer["ruling"])

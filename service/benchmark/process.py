@@ -45,7 +45,7 @@ def served(folder: Path, *options: str) -> Iterator[Served]:
             greeting = ""
             for line in process.stdout or ():
                 greeting += line
-                if "http://" in line:
+                if line.startswith("The referee is at"):
                     break
             else:
                 raise RuntimeError(f"The service did not start: {greeting}")

@@ -1,5 +1,6 @@
 """What the routes share: the running parts, the fields of an upload, and how errors are described."""
 
+import asyncio
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
@@ -14,6 +15,7 @@ from sprouts_scan.files import MAX_BYTES
 from sprouts_scan.game.schema import Error
 from sprouts_scan.sources.picture_file import PictureFile
 
+from ..events.board import Board
 from ..limits import is_bulky
 from ..pool import Pool
 from ..searches import Searches
@@ -32,6 +34,9 @@ class Running:
     store: Store
     pool: Pool
     searches: Searches
+    board: Board
+    readings: dict[str, asyncio.Task[None]]
+    """The piles that are being read, by id."""
 
 
 async def _running(request: Request) -> Running:

@@ -18,17 +18,27 @@ def sheet(
         int, typer.Option("--starting-dots", "--dots", metavar="N", help="How many dots to print, 1 to 100.")
     ] = 3,
     paper: Annotated[str, typer.Option(metavar="a4|letter", help="The size of the paper.")] = "a4",
+    sheets: Annotated[
+        int | None, typer.Option(metavar="N", help="Print this many game sheets, each with its number.")
+    ] = None,
+    first_number: Annotated[int, typer.Option(metavar="N", help="The number of the first of them.")] = 1,
+    rules: Annotated[
+        bool, typer.Option("--rules/--no-rules", help="Follow each sheet with the rules and a degree record.")
+    ] = True,
     overwrite: options.Overwrite = False,
     as_json: options.Json = False,
 ) -> Status:
-    """Write a kit to print: a game sheet with corner markers, a degree record and the rules."""
+    """Write a kit to print: game sheets with corner markers, a degree record and the rules."""
     from sprouts_scan.kit import kit_pdf
 
     if out.suffix.lower() != ".pdf":
         raise InputError("bad_option", f"The kit is a PDF, so --out must end in .pdf, which {out} does not.")
     if not overwrite:
         check_replaceable(out)
-    write_atomically(out, kit_pdf(starting_dots=starting_dots, paper=paper))
+    pdf = kit_pdf(
+        starting_dots=starting_dots, paper=paper, sheets=sheets, first_number=first_number, rules=rules
+    )
+    write_atomically(out, pdf)
     if as_json:
         from sprouts_scan.game.schema import Kit
 

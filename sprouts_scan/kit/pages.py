@@ -3,8 +3,10 @@
 The later pages have no picture of a game and nothing round, so that a photo of them shows no play.
 """
 
+from collections.abc import Sequence
+
 from sprouts_scan.game.sentences import counted
-from sprouts_scan.kit.game_sheet import draw_game_sheet
+from sprouts_scan.kit.game_sheet import draw_game_sheet, draw_number
 from sprouts_scan.kit.pen import BOLD, DISPLAY, GREEN, GREY, INK, RULE, WASH, WHITE, Pen
 from sprouts_scan.rules.labels import label_of
 from sprouts_scan.rules.position import MAX_DEGREE, Player
@@ -54,11 +56,19 @@ _RECORD_HELP = (
 )
 
 
-def printed(layout: Layout) -> bytes:
+def printed(layout: Layout, numbers: Sequence[int | None], *, rules: bool) -> bytes:
+    """A game sheet for each number. None stands for a sheet without one."""
     pen = Pen(layout.size_mm, f"Sprouts kit, {counted(layout.starting_dots, 'dot')}")
-    draw_game_sheet(pen, layout)
-    pen.next_page()
-    _degree_record(pen, layout, _rules(pen, layout))
+    (sheet,) = pen.masters(lambda: draw_game_sheet(pen, layout, numbered=any(numbers)))
+    later_pages = pen.masters(lambda: _degree_record(pen, layout, _rules(pen, layout))) if rules else []
+    for number in numbers:
+        pen.stamp(sheet)
+        if number:
+            draw_number(pen, layout, number)
+        pen.end_page()
+        for page in later_pages:
+            pen.stamp(page)
+            pen.end_page()
     return pen.finished()
 
 
@@ -109,7 +119,7 @@ def _degree_record(pen: Pen, layout: Layout, top: float) -> None:
             _table(pen, layout, (left, y), (width, min(_ROW_MM, room / (rows + 1))), waiting[:rows])
             waiting = waiting[rows:]
         if waiting:
-            pen.next_page()
+            pen.next_master()
             top = 24
 
 

@@ -1,7 +1,7 @@
 """Draws on PDF pages in millimetres from the top left corner, as the layout measures them."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from reportlab.lib.colors import HexColor
 from reportlab.lib.units import mm
@@ -20,6 +20,7 @@ class Pen:
     def __init__(self, size_mm: tuple[float, float], title: str) -> None:
         self._file, self._height = io.BytesIO(), size_mm[1]
         self._pdf = Canvas(self._file, (size_mm[0] * mm, size_mm[1] * mm), invariant=True, lang="en")
+        self._master_count = 0
         self._pdf.setTitle(title)
         self._pdf.setAuthor("sprouts-scan")
         self._pdf.setCreator("sprouts-scan")
@@ -71,7 +72,26 @@ class Pen:
         self._pdf.setFillColor(HexColor(BLACK))
         self._pdf.circle(x * mm, (self._height - y) * mm, radius * mm, stroke=False, fill=True)
 
-    def next_page(self) -> None:
+    def masters(self, draw: Callable[[], None]) -> list[str]:
+        """Keeps the pages that `draw` makes, to be stamped on many. The file then holds each only once."""
+        first = self._master_count
+        self._begin_master()
+        draw()
+        self._pdf.endForm()
+        return [f"master{index}" for index in range(first, self._master_count)]
+
+    def next_master(self) -> None:
+        self._pdf.endForm()
+        self._begin_master()
+
+    def _begin_master(self) -> None:
+        self._pdf.beginForm(f"master{self._master_count}")
+        self._master_count += 1
+
+    def stamp(self, master: str) -> None:
+        self._pdf.doForm(master)
+
+    def end_page(self) -> None:
         self._pdf.showPage()
 
     def finished(self) -> bytes:

@@ -2,11 +2,13 @@
 
 This is version 1 of a stored format: sheets once printed must be read for ever, so nothing here may change.
 Version 1 is the ids 200 to 999 of ArUco's 5 x 5 dictionary. Another layout takes another dictionary.
+A numbered sheet has two more markers, with ids that no corner has, and is otherwise the same.
 """
 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,6 +32,12 @@ PLAY_INSET_MM = (4.0, 30.0)
 # Large enough to hold its letter, so that no letter lies where a curve may go.
 DOT_RADIUS_MM = 2.1
 MAX_IN_RING = 6
+
+# Each of a number's two markers stands for two of its digits.
+FIRST_NUMBER_ID = 100
+MAX_SHEET_NUMBER = 9999
+NUMBER_MARKER_MM = 10.0
+NUMBER_GAP_MM = 4.0
 
 _SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float)
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
@@ -71,6 +79,12 @@ class Layout:
         travel = np.array(self.size_mm) - 2 * MARKER_INSET_MM - MARKER_MM
         return MARKER_INSET_MM + _SQUARE[corner] * travel + _SQUARE * MARKER_MM
 
+    def number_outline(self, place: int) -> Points:
+        """Left of the bottom right marker, two gaps from it. Place 0 has the hundreds."""
+        left, bottom = self.marker_outline(2)[3]
+        left -= NUMBER_GAP_MM + (2 - place) * (NUMBER_MARKER_MM + NUMBER_GAP_MM)
+        return np.array([left, bottom - NUMBER_MARKER_MM]) + _SQUARE * NUMBER_MARKER_MM
+
     @property
     def play_area(self) -> Points:
         """The outline of the band between the head and the foot, in which only the dots are printed."""
@@ -96,3 +110,12 @@ class Layout:
         # The nudge keeps Letter's middle, 107.95, from rounding differently on different machines.
         places = np.round(middle + radii_mm * np.column_stack([np.cos(turns), np.sin(turns)]) + 0.003, 1)
         return places[np.lexsort(places.T)]
+
+
+def number_markers(number: int) -> list[int]:
+    return [FIRST_NUMBER_ID + digits for digits in divmod(number, 100)]
+
+
+def number_of_markers(ids: Sequence[int]) -> int | None:
+    digits = [one - FIRST_NUMBER_ID for one in ids if FIRST_NUMBER_ID <= one < FIRST_ID]
+    return (100 * digits[0] + digits[1] or None) if len(digits) == 2 else None

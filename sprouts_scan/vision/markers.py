@@ -135,7 +135,7 @@ def _by_markers(
 
 
 @cache
-def _detector() -> cv2.aruco.ArucoDetector:
+def marker_detector() -> cv2.aruco.ArucoDetector:
     options = cv2.aruco.DetectorParameters()
     options.adaptiveThreshWinSizeMin = options.adaptiveThreshWinSizeMax = WINDOW_PX
     options.adaptiveThreshConstant = DARKER_LEVELS
@@ -154,7 +154,9 @@ def _markers(grey: Image) -> list[tuple[Layout, int, Points]]:
     # The threshold is in grey levels, so a dim photo is brightened first.
     small = cv2.convertScaleAbs(small, alpha=min(4.0, 220 / max(1.0, np.percentile(small[::16, ::16], 90))))
     for mirror in (np.eye(3), np.array([[-1, 0, small.shape[1] - 1], [0, 1, 0], [0, 0, 1]])):
-        outlines, ids, rejected = _detector().detectMarkers(small if mirror[0, 0] > 0 else cv2.flip(small, 1))
+        outlines, ids, rejected = marker_detector().detectMarkers(
+            small if mirror[0, 0] > 0 else cv2.flip(small, 1)
+        )
         meanings = [] if ids is None else [Layout.of_marker(int(marker_id)) for marker_id in ids.ravel()]
         found = [
             (*meaning, project(scaling(shrink, shrink) @ mirror, outline.reshape(4, 2)))

@@ -19,12 +19,12 @@ _ON_SCREEN = """(places) => {
 
 
 class Phone:
-    def __init__(self, browser, site, size=(390, 780)):
+    def __init__(self, browser, site, size=(390, 780), *, is_mobile=True):
         self.site, self.faults = site, []
         self.context = browser.new_context(
             viewport={"width": size[0], "height": size[1]},
             device_scale_factor=2 if os.environ.get("SPROUTS_SCREENSHOTS") else 1,
-            is_mobile=True,
+            is_mobile=is_mobile,
             has_touch=True,
             reduced_motion="reduce",
         )
@@ -32,7 +32,7 @@ class Phone:
         self.page = page = self.context.new_page()
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", lambda note: "Content Security" in note.text and self.faults.append(note.text))
-        page.on("request", lambda request: site in request.url or self.faults.append(request.url))
+        page.on("request", lambda request: self.site in request.url or self.faults.append(request.url))
 
     def scan_code(self):
         self.page.goto(f"{self.site}/?key={KEY}")

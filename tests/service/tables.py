@@ -1,5 +1,7 @@
 """A match as a program plays it, over HTTP."""
 
+import time
+
 from tests.service import game
 
 
@@ -17,6 +19,13 @@ def refusal(response):
 def ok(response):
     assert response.is_success, response.text
     return response.json()
+
+
+def until(is_so):
+    deadline_s = time.monotonic() + 60
+    while not is_so():
+        assert time.monotonic() < deadline_s
+        time.sleep(0.02)
 
 
 class Table:

@@ -16,6 +16,8 @@ def test_without_a_key_only_loopback_names_are_served(client):
 
 def test_other_websites_cannot_drive_it(client):
     foreign = [{"Origin": origin} for origin in ("http://other.test", "null", "http://127.0.0.1:1")]
+    # All that a browser sends over plain HTTP with another site's picture or link.
+    foreign += [{"Referer": page} for page in ("http://other.test/a", f"{client.base_url}0/")]
     for headers in (*foreign, {"Sec-Fetch-Site": "cross-site"}, {"Sec-Fetch-Site": "same-site"}):
         assert refusal(client.post("/api/matches", headers=headers)) == (403, "wrong_origin")
     assert ok(client.get("/api/matches"))["matches"] == []
@@ -37,7 +39,8 @@ def test_on_a_lan_entry_needs_the_key(connect):
     welcome = client.get("/", params={"key": KEY})
     assert welcome.headers["location"] == "/" and "HttpOnly" in welcome.headers["set-cookie"]
     table = Table(client)
-    assert ok(table.get("invitation"))["link"].endswith(f"/?key={KEY}#/match/{table.id}")
+    link = ok(table.get("invitation"))["link"]
+    assert link.endswith(f"#/match/{table.id}") and KEY not in link
     assert len(table.id) == 32
     assert refusal(client.get("/api/matches", headers={"Host": "other.test"})) == (403, "wrong_host")
 

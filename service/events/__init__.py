@@ -1,0 +1,1 @@
+"""Events: the matches and the scanned piles of one afternoon, and their results."""

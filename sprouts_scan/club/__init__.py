@@ -1,0 +1,1 @@
+"""A club afternoon: the pile of sheets, the players and their results, as a table and as a site."""

@@ -75,9 +75,9 @@ const stuckNote = ({ number, players, message }) =>
   );
 
 function statusOf({ state, moves, winner, round }) {
-  const over = winner === null ? "unresolved" : "over";
-  const playing = moves ? `move ${moves + 1}` : "ready";
-  return `Round ${round}, ${{ waiting: "no photo yet", foul: "a foul", stuck: "stuck", over, playing }[state]}`;
+  const over = winner === null ? "Unresolved" : "Over";
+  const playing = moves ? `Move ${moves + 1}` : "Ready";
+  return `${{ waiting: "No photo", foul: "A foul", stuck: "Stuck", over, playing }[state]} · round ${round}`;
 }
 
 function tableCard(screen) {

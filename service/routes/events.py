@@ -14,8 +14,7 @@ from sprouts_scan.club import table
 from sprouts_scan.club.results import GameResult
 from sprouts_scan.club.site import site_files
 from sprouts_scan.files import cause_of
-from sprouts_scan.render.clean import clean_drawing
-from sprouts_scan.render.svg import svg_file
+from sprouts_scan.render.results import thumbnail_of
 
 from ..admission import Admission
 from ..errors import not_found
@@ -135,7 +134,7 @@ def _chunks(file: IO[bytes]) -> Iterator[bytes]:
 def read_match_drawing(service: Service, match_id: Id, revision: int) -> Response:
     """The latest round, without a caption. `revision` only gives each state an address of its own."""
     match = service.store.load(Match, match_id)
-    return unchanging(svg_file(clean_drawing(game_of(service.store, match, match.current))), "image/svg+xml")
+    return unchanging(thumbnail_of(game_of(service.store, match, match.current)), "image/svg+xml")
 
 
 @router.post("/matches/{match_id}/players", status_code=204)

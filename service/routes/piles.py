@@ -12,8 +12,7 @@ from fastapi import APIRouter, File, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
-from sprouts_scan.render.clean import clean_drawing
-from sprouts_scan.render.svg import svg_file
+from sprouts_scan.render.results import thumbnail_of
 from sprouts_scan.sources.photo import Photo
 from sprouts_scan.sources.picture_file import PictureFile
 from sprouts_scan.vision.markers import find_kit
@@ -135,4 +134,4 @@ async def read_name_strip(service: Service, sheet_id: Id) -> Response:
 def read_game_drawing(service: Service, sheet_id: Id, number: Number, revision: int) -> Response:
     """Without a caption. `revision` only gives each state of the sheet an address of its own."""
     game = game_of(service.store, service.store.load(Sheet, sheet_id), number)
-    return unchanging(svg_file(clean_drawing(game)), "image/svg+xml")
+    return unchanging(thumbnail_of(game), "image/svg+xml")

@@ -16,9 +16,8 @@ from sprouts_scan.game.history import Game
 from sprouts_scan.game.ruling import Verdict
 from sprouts_scan.game.sentences import counted
 from sprouts_scan.maker import MAKER
-from sprouts_scan.render.clean import clean_drawing
 from sprouts_scan.render.replay import replay_file
-from sprouts_scan.render.svg import svg_file
+from sprouts_scan.render.results import thumbnail_of
 from sprouts_scan.rules.position import Player
 from sprouts_scan.sources.photo import Photo
 from sprouts_scan.vision.resampling import resized
@@ -49,7 +48,7 @@ def site_files(title: str, games: Iterable[Published]) -> Iterator[tuple[str, by
         shown = tuple(name or "?" for name in result.players)
         game = replace(one.game, players=None if result.players == NOBODY else (shown[0], shown[1]))
         yield f"{stem}.html", replay_file(game)
-        yield f"{stem}.svg", svg_file(clean_drawing(game))
+        yield f"{stem}.svg", thumbnail_of(game)
         if one.photo:
             yield f"{stem}.jpg", _jpeg(one.photo)
         cards.append(_card(result, stem, has_photo=one.photo is not None))

@@ -10,16 +10,28 @@ from sprouts_scan.game.drawing import Drawing
 from sprouts_scan.game.history import Game, GameSource
 from sprouts_scan.game.ruling import Ruling, Scan
 from sprouts_scan.polyline import Place, Points
-from sprouts_scan.render.clean import BOLD, LABEL_SIZE, MARGIN, WIDTH, Flat, game_scene, key_of, places_of
+from sprouts_scan.render.clean import (
+    BOLD,
+    LABEL_SIZE,
+    MARGIN,
+    WIDTH,
+    Flat,
+    clean_drawing,
+    game_scene,
+    key_of,
+    places_of,
+)
 from sprouts_scan.render.palette import GREEN, MAGENTA
 from sprouts_scan.render.png import png_file
 from sprouts_scan.render.review_scene import review_scene
-from sprouts_scan.render.scene import Scene, Text, side_by_side, with_caption
+from sprouts_scan.render.scene import Curve, Disc, Scene, Shape, Text, side_by_side, with_caption
 from sprouts_scan.render.svg import svg_file
 from sprouts_scan.review.reviewing import GameReview
 from sprouts_scan.routing.answers import RouteAnswer, RouteCheck
 
 _PAINTERS = {".svg": svg_file, ".png": png_file}
+# A thumbnail is shown at about a fifth of its size, and across a room.
+THUMBNAIL_BOLDNESS = 2.5
 
 Pictured = GameSource | Drawing | Ruling | RouteAnswer | RouteCheck | GameReview
 
@@ -41,6 +53,19 @@ def picture_of(result: Pictured, suffix: str, move: int | None = None) -> bytes:
             panels = [_numbered(game_scene(Game.of(game)), n) for n, game in enumerate(result.games, 1)]
             return paint(side_by_side(panels, as_text(result.photo), sentences.counted(len(panels), "game")))
     return paint(game_scene(Game.of(result)))
+
+
+def thumbnail_of(game: Game) -> bytes:
+    """The clean drawing as SVG, in bold and without letters or a caption."""
+    scene = clean_drawing(game)
+    shapes: list[Shape] = []
+    for shape in scene.shapes:
+        if isinstance(shape, Curve):
+            shapes.append(replace(shape, width=THUMBNAIL_BOLDNESS * shape.width))
+        elif isinstance(shape, Disc):
+            ring_width = THUMBNAIL_BOLDNESS * shape.ring_width
+            shapes.append(replace(shape, radius=BOLD * shape.radius, ring_width=ring_width))
+    return svg_file(replace(scene, shapes=tuple(shapes)))
 
 
 def _numbered(scene: Scene, number: int) -> Scene:

@@ -25,6 +25,8 @@ MAX_PIXELS = 250_000_000
 MAX_PAGES = 200
 # What the hungriest decoder, that of a progressive JPEG, needs for each pixel.
 DECODING_BYTES_PER_PIXEL = 8
+# A HEIC of twice this size takes seconds to decode, so it is kept at this one, the largest that is ever read.
+KEPT_SIDE_PX = 4000
 
 
 class PictureFile:
@@ -91,9 +93,19 @@ class PictureFile:
         with faults_named(title, image.width * image.height):
             if self.kind is Kind.JPEG:
                 return jpeg_raster(self.data, side_px)
+            if self.kind is Kind.HEIF and image.mode == "RGB" and max(image.size) >= 2 * KEPT_SIDE_PX:
+                from sprouts_scan.sources.heif import reduced
+
+                return reduced(self._large_heif, side_px)
             if self.kind is Kind.TIFF:
                 allocate_tiff(image)
             return upright_raster(image, side_px)
+
+    @cached_property
+    def _large_heif(self) -> Raster:
+        from sprouts_scan.sources.heif import heif_raster
+
+        return heif_raster(self.data, KEPT_SIDE_PX)
 
     @cached_property
     def _sha256(self) -> str:

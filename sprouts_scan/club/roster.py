@@ -42,7 +42,7 @@ class Pairing:
 
 def read_roster(data: bytes, name: str) -> list[Pairing]:
     """The rows that give a name or a winner. Raises `InputError` if the file is no such table."""
-    text = re.sub(r"\Asep=.\r?\n", "\n", _decoded(data))
+    text = re.sub(r"\Asep=.\r?\n", "\n", decoded(data))
     heading = text.lstrip().partition("\n")[0]
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=max(_SEPARATORS, key=heading.count))
     try:
@@ -77,7 +77,7 @@ def pairing_for(origin: Origin, roster: list[Pairing]) -> Pairing | None:
     return first
 
 
-def _decoded(data: bytes) -> str:
+def decoded(data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", "replace")
     try:

@@ -3,10 +3,11 @@
 import asyncio
 import signal
 import sys
+import time
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 import anyio.to_process
 import psutil
@@ -15,61 +16,71 @@ from sprouts_scan.errors import out_of_memory
 
 from .pool import Pool, Queue
 
+_Answer = TypeVar("_Answer")
+Search = Callable[[float], _Answer]
+"""Takes a time limit in seconds. It and its answer must pickle."""
+
 # As long as a table will wait.
 TIME_LIMIT_S = 10.0
-# Games of up to six dots or so are solved in this time. They have a process that no long search can take.
+# The games that a club plays are solved in this time. They have a process that no long search can take.
 QUICK_LIMIT_S = 1.0
+# A search that ran out of time with less of a core than this may do better when it is asked again.
+FAIR_CPU_SHARE = 0.5
 # Every round of a long afternoon, at a few kilobytes each.
 ANSWERS_KEPT = 500
-_LOW_PRIORITY = psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else 19
 
-
-class Answer(Protocol):
-    @property
-    def is_complete(self) -> bool: ...
-
-
-_Answer = TypeVar("_Answer", bound=Answer)
+if sys.platform == "win32":
+    _LOW_PRIORITY = psutil.BELOW_NORMAL_PRIORITY_CLASS
+else:
+    # About a tenth of a core that a photo wants too.
+    _LOW_PRIORITY = 10
 
 
 class Searches:
     def __init__(self, queue_limit: int) -> None:
         self._queue = Queue(queue_limit)
         self._lanes = [(limit_s, anyio.CapacityLimiter(1)) for limit_s in (QUICK_LIMIT_S, TIME_LIMIT_S)]
-        self._kept: OrderedDict[Hashable, Any] = OrderedDict()
+        self._kept: OrderedDict[str, Any] = OrderedDict()
 
-    async def answer(self, pool: Pool, question: Hashable, search: Callable[[float], _Answer]) -> _Answer:
-        """`search` takes a time limit, and must pickle. It is not run again for the same `question`."""
+    async def answer(self, pool: Pool, question: str, prepare: Callable[[], Search[_Answer]]) -> _Answer:
+        """An answer is kept under `question`, so that must name all that it depends on."""
         with pool.place(self._queue):
-            task = asyncio.create_task(self._answer(pool, question, search))
+            task = asyncio.create_task(self._answer(pool, question, prepare))
             return await pool.unless_dropped(task, task.cancel)
 
-    async def _answer(self, pool: Pool, question: Hashable, search: Callable[[float], _Answer]) -> _Answer:
-        async with pool.turn(repr(question)):
-            if question not in self._kept:
-                self._kept[question] = await self._searched(search)
-            self._kept.move_to_end(question)
+    async def _answer(self, pool: Pool, question: str, prepare: Callable[[], Search[_Answer]]) -> _Answer:
+        async with pool.turn(question):
+            if question in self._kept:
+                return self._kept[question]
+            search = await asyncio.to_thread(prepare)
+            for limit_s, lane in self._lanes:
+                found, in_time, cpu_s = await _in_process(search, limit_s, lane)
+                if in_time:
+                    break
+            if in_time or cpu_s >= FAIR_CPU_SHARE * limit_s:
+                self._kept[question] = found
             if len(self._kept) > ANSWERS_KEPT:
                 self._kept.popitem(last=False)
-            return self._kept[question]
-
-    async def _searched(self, search: Callable[[float], _Answer]) -> _Answer:
-        for limit_s, lane in self._lanes:
-            try:
-                found = await anyio.to_process.run_sync(
-                    _in_background, search, limit_s, cancellable=True, limiter=lane
-                )
-            except anyio.BrokenWorkerProcess:
-                # The system ends a process without a word when memory runs out.
-                raise out_of_memory("this game") from None
-            if found.is_complete:
-                break
-        return found
+            return found
 
 
-def _in_background(search: Callable[[float], _Answer], limit_s: float) -> _Answer:
+async def _in_process(
+    search: Search[_Answer], limit_s: float, lane: anyio.CapacityLimiter
+) -> tuple[_Answer, bool, float]:
+    """Cancelling this kills the process."""
+    try:
+        return await anyio.to_process.run_sync(_timed, search, limit_s, cancellable=True, limiter=lane)
+    except anyio.BrokenWorkerProcess:
+        # The system ends a process without a word when memory runs out.
+        raise out_of_memory("this game") from None
+
+
+def _timed(search: Search[_Answer], limit_s: float) -> tuple[_Answer, bool, float]:
+    """The answer, whether it came within the limit, and the seconds of a core that it had."""
     # Ctrl+C reaches every process of the terminal. The server ends this one.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(psutil.Error):
         psutil.Process().nice(_LOW_PRIORITY)
-    return search(limit_s)
+    began_s, began_cpu_s = time.monotonic(), time.process_time()
+    found = search(limit_s)
+    return found, time.monotonic() - began_s < limit_s, time.process_time() - began_cpu_s

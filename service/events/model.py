@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from pydantic import BaseModel, Field
 
-from sprouts_scan.club.pile import PassedOver
+from sprouts_scan.series.stack import PassedOver
 
 from ..errors import Refusal
 from ..store import FIRST_EVENT, Document, Store

@@ -2,20 +2,19 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sprouts_scan.kit import kit_pdf
+from sprouts_scan.game.ruling import Finding, Scan
+from sprouts_scan.referee.findings import Reason
+from sprouts_scan.series.stack import PassedOver
 from sprouts_scan.sources.photo import Photo
 from sprouts_scan.vision.illumination import Image
 from sprouts_scan.vision.markers import find_kit
 from sprouts_scan.vision.resampling import resized
 from sprouts_scan.vision.sheet_number import sheet_number
-
-PassedOver = Literal["blank", "rules"]
 
 # About four pixels to the millimetre: the rules can just be read, and a pencil line is still there.
 SIDE_PX = 1200
@@ -58,6 +57,12 @@ def sort_page(photo: Photo, *, in_pile: bool) -> PageSort:
     return PageSort(passed_over="rules" if is_rules else None)
 
 
+def unread(photo: Photo, passed_over: PassedOver) -> Scan:
+    """What stands for the reading of a page that is passed over."""
+    what = {"blank": "is blank", "rules": "holds the rules or the degree record"}[passed_over]
+    return Scan(photo.name, (), (Finding(Reason.NO_GAME.value, f"Passed over: this page {what}."),))
+
+
 def _small(photo: Photo) -> Image:
     return resized(cv2.cvtColor(photo.pixels, cv2.COLOR_BGR2GRAY), SIDE_PX / max(photo.pixels.shape))
 
@@ -89,6 +94,9 @@ def _fitting_features(grey: Image) -> int:
 
 @cache
 def _rules_page() -> tuple[NDArray, NDArray]:
+    # ReportLab is slow to import, and most scans never come here.
+    from sprouts_scan.kit import kit_pdf
+
     return _features(_small(Photo.from_bytes(kit_pdf(), page=2)))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from sprouts_scan.errors import InputError
 from sprouts_scan.game.presenting import Reported
@@ -13,6 +13,8 @@ from sprouts_scan.game.ruling import Scan, ScannedGame
 
 if TYPE_CHECKING:
     from sprouts_scan.game import schema
+
+PassedOver = Literal["blank", "rules"]
 
 
 @dataclass
@@ -23,6 +25,8 @@ class ScannedPage:
     page: int
     found: Scan | None = None
     error: InputError | None = None
+    sheet_number: int | None = None
+    passed_over: PassedOver | None = None
 
     @property
     def games(self) -> tuple[ScannedGame, ...]:
@@ -32,7 +36,7 @@ class ScannedPage:
         from sprouts_scan.game import schema
 
         if self.found:
-            return schema.ScannedPage(**dict(self.found.as_schema()), page=self.page)
+            return schema.ScannedPage(**dict(self.found.as_schema()), page=self.page, sheet_number=self.sheet_number, passed_over=self.passed_over)
         return schema.FailedPage.model_validate(self)
 
 
@@ -53,6 +57,7 @@ class Stack(Reported):
             "photos": len(self.pages),
             "games": verdicts.total(),
             **{verdict: verdicts[verdict] for verdict in ("legal", "illegal", "unresolved")},
-            "no_game": sum(page.found is not None and not page.games for page in self.pages),
+            "no_game": sum(page.found is not None and not (page.games or page.passed_over) for page in self.pages),
+            "passed_over": sum(page.passed_over is not None for page in self.pages),
             "errors": sum(page.error is not None for page in self.pages),
         }

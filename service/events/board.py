@@ -102,8 +102,12 @@ def pile_state(pile: Pile, games: list[PileGame], *, reading: bool) -> PileState
 def _table(store: Store, match_id: str) -> tuple[TableState, list[GameResult]]:
     match = store.load(Match, match_id)
     playing = match.current
-    last, position = playing.last, playing.accepted.ruling.position if playing.accepted else None
+    last, position = playing.last, playing.position
     findings = [*last.ruling.doubts, *last.ruling.violations] if last and not playing.outcome else []
+    message = findings[0].message if findings else ""
+    state = "over" if playing.outcome else _STATE_AFTER.get(last.ruling.verdict if last else None, "playing")
+    if playing.to_confirm == "starter":
+        state, message = "stuck", "The sheet holds moves already. The players must say who began."
     table = TableState.model_validate(
         dict(match)
         | {
@@ -111,10 +115,8 @@ def _table(store: Store, match_id: str) -> tuple[TableState, list[GameResult]]:
             "players": told_apart(match.players),
             "score": match.score,
             "round": playing.number,
-            "state": "over"
-            if playing.outcome
-            else _STATE_AFTER.get(last.ruling.verdict if last else None, "playing"),
-            "message": findings[0].message if findings else "",
+            "state": state,
+            "message": message,
             "moves": position and position.moves_played,
             "starter": playing.starter,
             "to_move": None if playing.outcome else playing.to_move,

@@ -33,7 +33,7 @@ def games_on(store: Store, sheet: sheets.Sheet) -> list[Game]:
 
 
 def event_games(store: Store, event_id: str, *, photos: bool = False) -> Iterator[Published]:
-    """One at a time. A round that has not begun is no game."""
+    """One at a time. A round that has not begun is no game, nor is one of which nobody has said who began it."""
 
     def photo(document_id: str, photo_id: str) -> Photo | None:
         return Photo.from_bytes(stored_jpeg(store, document_id, photo_id)) if photos else None
@@ -41,7 +41,8 @@ def event_games(store: Store, event_id: str, *, photos: bool = False) -> Iterato
     for table, match_id in enumerate(store.last_changes(Match, event_id), 1):
         with unless_deleted():
             match = store.load(Match, match_id)
-            for played in (one for one in match.rounds if one.standing or one.outcome):
+            begun = (one for one in match.rounds if one.standing or one.outcome)
+            for played in (one for one in begun if one.to_confirm != "starter"):
                 shown = played.accepted or played.last
                 game, origin = records.game_of(store, match, played), Origin(played.number, table=table)
                 yield Published(game, origin, photo(match.id, shown.photo_id) if shown else None)

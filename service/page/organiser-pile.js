@@ -123,19 +123,26 @@ function gameRow(screen, { pile, page, sheet, sheet_number, game, has_photo, pla
   const [outcome, note, failure] = [h("b"), h("span"), h("p", { class: "danger", role: "alert" })];
   const names = nameFields(screen, `piles/${pile.id}/pages/${page}/games/${game}/players`, players, failure);
   const place = [sheet_number && `Sheet ${sheet_number}`, `${pile.name}, page ${page}`, game > 1 && `game ${game}`];
-  const open = h("a", { href: `/#/sheet/${sheet}` });
+  const open = h("a");
+  const erase = () => remove(`sheets/${sheet}`).then(() => screen.refresh());
+  const offerErasing = () =>
+    choose(`Delete page ${page}?`, "Its games and its photo will be gone for good.", [
+      { label: "Delete it", kind: "danger", run: erase },
+    ]);
+  const actions = h("div", { class: "actions" }, open, button("Delete", offerErasing, { kind: "quiet minor" }));
   const strip = { class: "strip", src: `/api/sheets/${sheet}/name-strip`, alt: "The names as written", loading: "lazy" };
   const element = h(
     "article",
     {},
     h("div", {}, drawing),
-    h("div", { class: "about" }, h("small", {}, place.filter(Boolean).join(" · ")), outcome, note, open),
+    h("div", { class: "about" }, h("small", {}, place.filter(Boolean).join(" · ")), outcome, note, actions),
     h("div", {}, has_photo && game && h("img", strip)),
     h("div", { class: "names" }, game && names.fields, failure),
   );
   const update = (now) => {
     element.className = now.needs_a_look ? "look" : "";
     open.className = `button minor ${now.needs_a_look ? "answer" : ""}`;
+    Object.assign(open, { hidden: !has_photo, href: `/#/pile/${screen.id}/${sheet}/${game ?? 1}/edit` });
     const texts = [outcomeOf(now), now.note, now.needs_a_look ? "Look and correct" : "Open"];
     [outcome, note, open].forEach((one, index) => one.textContent === texts[index] || put(one, texts[index]));
     const picture = game ? `games/${game}/drawing?revision=${now.revision}` : "thumbnail";

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from sprouts_scan.club.names import identity, told_apart
 from sprouts_scan.game.history import Game
-from sprouts_scan.game.ruling import Verdict
+from sprouts_scan.game.ruling import Verdict, entered_winner
 from sprouts_scan.rules.position import Player
 
 NOBODY = ("", "")
@@ -37,7 +37,7 @@ class Origin:
 
 @dataclass(frozen=True)
 class GameResult:
-    """The counts are None for a game that breaks the rules or cannot be read. A missing name is empty."""
+    """The counts are None for a game that breaks the rules or was not read. A missing name is empty."""
 
     origin: Origin
     verdict: Verdict
@@ -50,11 +50,15 @@ class GameResult:
 
     @staticmethod
     def of(game: Game, origin: Origin) -> GameResult:
-        is_counted = game.verdict is Verdict.LEGAL and game.position is not None
+        # A result is entered by hand because the reading is not to be trusted.
+        is_entered = entered_winner(game.rulings) is not None
+        is_counted = game.verdict is Verdict.LEGAL and game.position is not None and not is_entered
         last = game.rulings[-1] if game.rulings and game.verdict is not Verdict.LEGAL else None
         notes = [finding.message for finding in (*last.violations, *last.doubts)[:1]] if last else []
         if game.resigned:
             notes.append(f"The {game.resigned} player resigned.")
+        if is_entered:
+            notes.append("The result was entered by hand.")
         return GameResult(
             origin,
             game.verdict,

@@ -44,7 +44,9 @@ def _is_plain_json(headers: Headers) -> bool:
 
 def _abridged(body: bytes, known: str) -> bytes:
     reply: dict[str, Any] = json.loads(body)
-    entries = [entry for one in reply.get("match", reply).get("rounds", ()) for entry in one.get("timeline", ())]
+    entries = [
+        entry for one in reply.get("match", reply).get("rounds", ()) for entry in one.get("timeline", ())
+    ]
     ids = [entry["id"] for entry in entries]
     if known not in ids:
         return body

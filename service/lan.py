@@ -78,7 +78,3 @@ def public_origin(url: str) -> str:
         )
         raise InputError("bad_option", message)
     return origin.removesuffix(_DEFAULT_PORTS[origin.partition(":")[0]])
-
-
-def entry_link(address: str, key: str | None) -> str:
-    return f"{address}/?key={key}" if key else f"{address}/"

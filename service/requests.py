@@ -6,12 +6,15 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictBool
 
+from sprouts_scan.club.names import UNNAMED
 from sprouts_scan.errors import InputError
 from sprouts_scan.game.codes import Action
 from sprouts_scan.game.drawing import Question
 from sprouts_scan.game.edits import Edit
 from sprouts_scan.polyline import length
 from sprouts_scan.rules.position import Player
+
+from .names import Players
 
 # More dots than this do not fit on a sheet that one photo can show.
 MAX_STARTING_DOTS = 50
@@ -23,12 +26,6 @@ MAX_TRACE_LENGTH_PX = 120_000
 MAX_COORDINATE_PX = 100_000
 # Enough to trace a large game from nothing. Each request carries out all of a photo's edits again.
 MAX_EDITS = 100
-
-
-def _trimmed(name: str) -> str:
-    if not name.strip():
-        raise ValueError("a name needs at least one visible character")
-    return name.strip()
 
 
 def _drawable(trace: list[tuple[float, float]]) -> list[tuple[float, float]]:
@@ -45,9 +42,6 @@ def _number_only(value: object) -> object:
 
 # Not strict mode, which refuses 3.0, though JSON makes no difference between that and 3.
 _NUMBER = BeforeValidator(_number_only)
-Name = Annotated[
-    str, Field(min_length=1, max_length=40, pattern=r"^[^\x00-\x1f\x7f-\x9f]+$"), AfterValidator(_trimmed)
-]
 Label = Annotated[str, Field(pattern=r"^[A-Za-z]{1,3}$"), AfterValidator(str.upper)]
 Coordinate = Annotated[float, Field(gt=-MAX_COORDINATE_PX, lt=MAX_COORDINATE_PX, strict=True)]
 Place = tuple[Coordinate, Coordinate]
@@ -61,7 +55,7 @@ class Request(BaseModel):
 
 
 class NewMatch(Request):
-    players: tuple[Name, Name] = Field(("Player 1", "Player 2"), description="The first starts round 1.")
+    players: Players = Field(UNNAMED, description="The first starts round 1.")
     starting_dots: Annotated[int, Field(ge=1, le=MAX_STARTING_DOTS), _NUMBER] | None = Field(
         3, description="The number to expect, or null for none. Each round has as many as its sheet shows."
     )

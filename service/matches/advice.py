@@ -1,18 +1,21 @@
 """What the solver says about a round. A referee is neutral, so during play it needs hints to be on."""
 
+from functools import partial
+from hashlib import sha256
+
 from pydantic import Field
 
+from sprouts_scan.game.history import Game
 from sprouts_scan.game.schema import DrawnMove, Reply, Review
 from sprouts_scan.review.reviewing import review_game
 from sprouts_scan.routing.finding import route_for_move
+from sprouts_scan.rules.position import Player
 
 from ..errors import Refusal
+from ..searches import Search
 from ..store import Store
 from .model import Match, Round
 from .records import game_of, require_accepted
-
-# A search holds a worker that photos are waiting for, and this is as long as a table will wait.
-TIME_LIMIT_S = 10.0
 
 
 class RoundReview(Review):
@@ -24,24 +27,43 @@ class Hint(Reply):
     move: DrawnMove | None
 
 
-def review_round(store: Store, match: Match, played: Round) -> RoundReview:
+def question_about(match: Match, played: Round, kind: str) -> str:
+    """Changes with anything that a search about this round depends on."""
+    facts = (kind, match.id, match.players, match.is_misere(played), played.model_dump_json())
+    return sha256(repr(facts).encode()).hexdigest()
+
+
+def require_reviewable(match: Match, played: Round) -> None:
     if played.outcome is None:
         _require_hints(match)
-    entry = require_accepted(played).id
-    found = review_game(game_of(store, match, played), time_limit_s=TIME_LIMIT_S)
-    return RoundReview(entry=entry, **found.to_json())
+    require_accepted(played)
 
 
-def hint(store: Store, match: Match) -> Hint:
+def require_hintable(match: Match) -> None:
     _require_hints(match)
     match.current.require_open()
     require_accepted(match.current)
-    game, drawn = game_of(store, match, match.current), None
-    solution = game.solve(time_limit_s=TIME_LIMIT_S)
+
+
+def review_search(store: Store, match: Match, played: Round) -> Search[RoundReview]:
+    return partial(_review, game_of(store, match, played), require_accepted(played).id)
+
+
+def hint_search(store: Store, match: Match) -> Search[Hint]:
+    seats = {player: match.current.seat_of(player) for player in Player}
+    return partial(_hint, game_of(store, match, match.current), seats)
+
+
+def _review(game: Game, entry: str, time_limit_s: float) -> RoundReview:
+    return RoundReview(entry=entry, **review_game(game, time_limit_s=time_limit_s).to_json())
+
+
+def _hint(game: Game, seats: dict[Player, int], time_limit_s: float) -> Hint:
+    solution, drawn = game.solve(time_limit_s=time_limit_s), None
     if move := solution.move:
         path = route_for_move(game.stages[-1], move.corners)
         drawn = DrawnMove.model_validate({"start": move.start, "end": move.end, "path": path})
-    return Hint(winning=match.current.seat_of(solution.winner) if solution.winner else None, move=drawn)
+    return Hint(winning=seats[solution.winner] if solution.winner else None, move=drawn)
 
 
 def _require_hints(match: Match) -> None:

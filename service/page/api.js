@@ -1,5 +1,7 @@
 // Talks to the service. Every failure becomes a Failure with a sentence that can be shown.
 
+import { abridging } from "./known.js";
+
 // Longer than the solver's limit plus a full queue; a silent network must not hang the page for ever.
 const PATIENCE_MS = 120_000;
 
@@ -22,18 +24,19 @@ export function request(
 ) {
   return new Promise((resolve, reject) => {
     const xhr = new XMLHttpRequest();
+    const known = abridging(path);
     const abort = () => xhr.abort();
     xhr.open(method, `/api/${path}`);
     xhr.responseType = type;
     xhr.timeout = timeoutMs ?? PATIENCE_MS;
-    for (const [name, value] of Object.entries(headers)) xhr.setRequestHeader(name, value);
+    for (const [name, value] of Object.entries({ ...known.headers, ...headers })) xhr.setRequestHeader(name, value);
     if (onProgress) xhr.upload.onprogress = (event) => onProgress(event.loaded / event.total);
     xhr.onerror = xhr.ontimeout = xhr.onabort = () => reject(offline());
     xhr.onloadend = () => signal?.removeEventListener("abort", abort);
     xhr.onload = async () => {
       onHeaders?.((name) => xhr.getResponseHeader(name));
       if (xhr.status >= 400) reject(await failureOf(xhr));
-      else if (xhr.response || [204, 304].includes(xhr.status)) resolve(xhr.response);
+      else if (xhr.response || [204, 304].includes(xhr.status)) resolve(known.whole(xhr.response));
       else reject(offline());
     };
     signal?.addEventListener("abort", abort);
@@ -44,7 +47,9 @@ export function request(
 async function failureOf(xhr) {
   try {
     const { error } = xhr.response instanceof Blob ? JSON.parse(await xhr.response.text()) : xhr.response;
-    return new Failure(error.code, error.message, Number(xhr.getResponseHeader("Retry-After")));
+    // A field's path and the validator's preamble are for programs.
+    const message = error.message.replace(/[\w.]+: Value error, /g, "");
+    return new Failure(error.code, message, Number(xhr.getResponseHeader("Retry-After")));
   } catch {
     return offline();
   }

@@ -4,7 +4,7 @@ import { pause, remove, request } from "./api.js";
 import * as outbox from "./outbox.js";
 
 const RETRY_MS = 2000;
-const PASSING_FAILURES = ["offline", "busy", "key_needed", "store_failed"];
+const PASSING_FAILURES = ["offline", "busy", "key_needed", "request_timeout", "store_failed"];
 
 const deliveries = new Map();
 /** Fires "status" and "reply", each with the `delivery` and any `reply` as its detail. */

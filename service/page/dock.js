@@ -10,6 +10,8 @@ import { isAsking } from "./words.js";
 export function dockButtons(table, stop) {
   const { camera, round, last, match } = table;
   if (camera.status) return camera.buttons();
+  if (table.watches)
+    return h("p", { class: "hint" }, "You are watching. If this is your match, ask the organiser for it.");
   if (table.tool) return table.tool.buttons();
   if (table.browsing) {
     return [

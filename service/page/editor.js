@@ -5,7 +5,7 @@ import { Card, button, cornerButton, h, put, row } from "./dom.js";
 import { FINGER_PX, partTapped } from "./fingers.js";
 import { placeOf } from "./geometry.js";
 import { curve, disc, dotTags, rings, viewsOf } from "./marks.js";
-import { MatchPhoto, SheetGame } from "./readings.js";
+import { MatchPhoto, PileGame, SheetGame } from "./readings.js";
 import { Viewer } from "./viewer.js";
 import { editorCard } from "./words.js";
 
@@ -26,6 +26,9 @@ export const showMatchEditor = (root, signal, id) => showEditor(root, new MatchP
 
 export const showSheetEditor = (root, signal, screen, id, number) =>
   showEditor(root, new SheetGame(screen, id, Number(number)));
+
+export const showPileEditor = (root, signal, event, id, number) =>
+  showEditor(root, new PileGame(event, id, Number(number)));
 
 async function showEditor(root, subject) {
   await subject.load();

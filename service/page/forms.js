@@ -11,9 +11,6 @@ export const tickBox = (label, detail, input) =>
 export const nameInput = (value, attributes) =>
   h("input", { value, maxlength: 40, autocomplete: "off", autocapitalize: "words", ...attributes });
 
-/** The service's message about a field, without the field's path and the validator's preamble. */
-export const plainly = (error) => error.message.replace(/[\w.]+: Value error, /g, "");
-
 /** `actions` are { label, run }. Enter runs the first. */
 export function fillIn(title, fields, actions) {
   const failure = h("p", { class: "danger", role: "alert" });
@@ -25,7 +22,7 @@ export function fillIn(title, fields, actions) {
       await actions[Math.max(0, buttons.indexOf(event.submitter))].run();
       form.closest("dialog")?.close();
     } catch (error) {
-      failure.textContent = plainly(error);
+      failure.textContent = error.message;
     }
     buttons.forEach((one) => (one.disabled = false));
   };

@@ -1,12 +1,12 @@
 // The first screen: start a match, settle a dispute, digitize a sheet, print the kit, or open something earlier.
 
-import { download, post } from "./api.js";
-import { attempt, choose } from "./dialogs.js";
+import { get, post } from "./api.js";
+import { attempt } from "./dialogs.js";
 import { button, h, icon, put, row } from "./dom.js";
+import { tickBox } from "./forms.js";
+import { offerKit } from "./kit.js";
 import { pastMatches, savedSheets, waitingPhotos } from "./past.js";
 import { primer } from "./primer.js";
-
-const MAX_STARTING_DOTS = 50;
 
 export function showHome(root, signal) {
   root.className = "home";
@@ -22,13 +22,21 @@ export function showHome(root, signal) {
     row(
       h("a", { class: "button stacked", href: "#/dispute" }, icon("unsure"), "Settle a dispute"),
       h("a", { class: "button stacked", href: "#/digitize" }, icon("camera"), "Digitize a sheet"),
-      button("Print the kit", offerKit, { symbol: "print", kind: "stacked" }),
+      button("Print the kit", () => offerKit(), { symbol: "print", kind: "stacked" }),
     ),
     newMatchForm(),
+    organisersLink(),
     primer(),
     pastMatches(signal),
     savedSheets(signal),
   );
+}
+
+function organisersLink() {
+  const link = h("a", { class: "button", href: "/organiser", hidden: true }, "The organiser’s screen");
+  // Without a connection the lists say so.
+  get("access").then(({ organiser }) => (link.hidden = !organiser), () => null);
+  return link;
 }
 
 function newMatchForm() {
@@ -42,8 +50,6 @@ function newMatchForm() {
   );
   const [misere, hints] = [h("input", { type: "checkbox" }), h("input", { type: "checkbox" })];
   const start = h("button", { class: "primary tall" }, "Start the match");
-  const option = (box, label, detail) =>
-    h("label", { class: "option" }, box, h("span", {}, label, h("small", {}, detail)));
   const onsubmit = async (event) => {
     event.preventDefault();
     start.disabled = true;
@@ -67,45 +73,8 @@ function newMatchForm() {
         h("label", { class: `name seat-${seat}` }, label, names[seat]),
       ),
     ),
-    option(misere, "Misère", "The last move loses"),
-    option(hints, "Hints", "Winning moves may be asked for"),
+    tickBox("Misère", "The last move loses", misere),
+    tickBox("Hints", "Winning moves may be asked for", hints),
     start,
-  );
-}
-
-function dotCounter() {
-  const output = h("output", {}, "3");
-  const counter = { count: 3 };
-  const step = (sign, label, change) => {
-    const onclick = () =>
-      (output.value = counter.count = Math.min(Math.max(counter.count + change, 1), MAX_STARTING_DOTS));
-    return h("button", { type: "button", "aria-label": label, onclick }, sign);
-  };
-  counter.element = h(
-    "div",
-    { class: "counter" },
-    h("span", {}, "Starting dots"),
-    step("−", "Fewer dots", -1),
-    output,
-    step("+", "More dots", 1),
-  );
-  return counter;
-}
-
-function offerKit() {
-  const dots = dotCounter();
-  const paper = (name, label) => ({
-    label,
-    run: () => download(`kit.pdf?starting_dots=${dots.count}&paper=${name}`),
-  });
-  const text = h(
-    "p",
-    {},
-    "A game sheet, a degree record and the rules. Print at 100% scale. Plain paper works too.",
-  );
-  return choose(
-    "Print the kit",
-    [text, dots.element],
-    [paper("a4", "A4 paper"), paper("letter", "Letter paper")],
   );
 }

@@ -3,7 +3,7 @@
 import { resumeAll } from "./delivery.js";
 import { showDispute } from "./dispute.js";
 import { h } from "./dom.js";
-import { showMatchEditor, showSheetEditor } from "./editor.js";
+import { showMatchEditor, showPileEditor, showSheetEditor } from "./editor.js";
 import { showHome } from "./home.js";
 import { showDigitize, showNewDispute } from "./intake.js";
 import { showReview } from "./review.js";
@@ -15,6 +15,7 @@ const SCREENS = [
   [/^#\/match\/(\w+)\/edit$/, showMatchEditor],
   [/^#\/match\/(\w+)$/, showTable],
   [/^#\/(sheet|dispute)\/(\w+)\/(\d+)\/edit$/, showSheetEditor],
+  [/^#\/pile\/(\w+)\/(\w+)\/(\d+)\/edit$/, showPileEditor],
   [/^#\/sheet\/(\w+)(?:\/(\d+))?$/, showSheet],
   [/^#\/digitize$/, showDigitize],
   [/^#\/dispute\/(\w+)(?:\/(\d+))?$/, showDispute],

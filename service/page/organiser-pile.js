@@ -3,7 +3,7 @@
 import { post, remove, request } from "./api.js";
 import { attempt, choose } from "./dialogs.js";
 import { button, h, put } from "./dom.js";
-import { field, nameInput, plainly, tickBox } from "./forms.js";
+import { field, nameInput, tickBox } from "./forms.js";
 import { KeyedList, showPicture } from "./keyed.js";
 import { counted } from "./words.js";
 
@@ -168,7 +168,7 @@ function nameFields(screen, path, players, failure) {
         if (unsaved === edition) unsaved = 0;
       } catch (error) {
         isOffline = error.code === "offline";
-        put(failure, `Not saved. ${plainly(error)}`);
+        put(failure, `Not saved. ${error.message}`);
       }
     });
   };

@@ -107,3 +107,16 @@ export class SheetGame extends Reading {
     return `The ${player} player`;
   }
 }
+
+/** A sheet's game that was opened from the organiser's screen, and leads back there. */
+export class PileGame extends SheetGame {
+  constructor(event, id, number) {
+    super("sheet", id, number);
+    this.event = event;
+  }
+
+  async adopt(sheet) {
+    await super.adopt(sheet);
+    this.back = `/organiser#/pile/${this.event}`;
+  }
+}

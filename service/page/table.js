@@ -18,7 +18,8 @@ const POLL_MS = 1500;
 const POLL_PATIENCE_MS = 8000;
 
 export async function showTable(root, signal, id) {
-  const table = new Table(root, signal, await get(`matches/${id}`));
+  const [match, access] = await Promise.all([get(`matches/${id}`), get(`access?match=${id}`)]);
+  const table = new Table(root, signal, match, !access.can_change);
   table.camera.catchUp();
   await table.follow(signal);
 }
@@ -39,7 +40,9 @@ class Table {
   #dock = h("div", { class: "dock" });
   #lines = new Map();
 
-  constructor(root, signal, match) {
+  /** A phone that `watches` has the address of another table's match, and can change nothing. */
+  constructor(root, signal, match, watches) {
+    this.watches = watches;
     this.path = `matches/${match.id}`;
     this.camera = new Camera({
       path: `${this.path}/photos`,
@@ -58,7 +61,7 @@ class Table {
         {},
         cornerLink("Home", "home", "#/"),
         this.#score,
-        cornerButton("More", "menu", () => offerMenu(this)),
+        cornerButton("More", "menu", () => offerMenu(this), watches),
       ),
       this.#card.element,
       this.viewer.element,
@@ -172,7 +175,7 @@ class Table {
     );
     put(
       this.#undo,
-      cornerButton("Undo", "undo", () => offerUndo(this), !canUndo),
+      cornerButton("Undo", "undo", () => offerUndo(this), !canUndo || this.watches),
     );
     put(this.#dock, dockButtons(this, stop));
     // The photo gets all the room there is while the players peer at it or draw on it.
@@ -194,7 +197,7 @@ class Table {
   /** What picking a dot does. Outside any tool it begins the question whether two can be joined. */
   #picker(entry) {
     if (this.tool) return this.tool.onPick?.bind(this.tool);
-    if (this.browsing || this.camera.status || !entry || !this.accepted) return null;
+    if (this.watches || this.browsing || this.camera.status || !entry || !this.accepted) return null;
     return (dot) => {
       this.use(new JoinQuestion(this, this.accepted));
       this.tool.onPick(dot);

@@ -7,16 +7,14 @@ from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
-import cv2
 from fastapi import APIRouter, File, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
+from sprouts_scan.club.pile import name_strip_jpeg
 from sprouts_scan.render.results import thumbnail_of
 from sprouts_scan.sources.photo import Photo
 from sprouts_scan.sources.picture_file import PictureFile
-from sprouts_scan.vision.markers import find_kit
-from sprouts_scan.vision.sheet_number import name_strip
 
 from ..attachments import stored_jpeg
 from ..errors import Refusal, as_refusal, not_found
@@ -124,8 +122,7 @@ async def read_name_strip(service: Service, sheet_id: Id) -> Response:
     """The head of the page, where the players wrote their names."""
 
     def cut() -> bytes:
-        photo = Photo.from_bytes(stored_jpeg(service.store, sheet_id, PHOTO_ID))
-        return cv2.imencode(".jpg", name_strip(photo, find_kit(photo)))[1].tobytes()
+        return name_strip_jpeg(Photo.from_bytes(stored_jpeg(service.store, sheet_id, PHOTO_ID)))
 
     return unchanging(await service.pool.apart().run(cut), "image/jpeg")
 

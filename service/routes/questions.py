@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import numpy as np
 from fastapi import APIRouter, Body
+from fastapi.concurrency import run_in_threadpool
 
 from sprouts_scan.game import schema
 from sprouts_scan.game.drawing import Drawing
@@ -44,15 +45,20 @@ async def check_route(service: Service, match_id: Id, request: ProposedRoute) ->
 @router.get("/hint")
 async def hint(service: Service, match_id: Id) -> advice.Hint:
     """A winning move, if there is one. Only in a match created with hints on."""
-    return await service.pool.run(lambda: advice.hint(service.store, load_match(service.store, match_id)))
+    match = await run_in_threadpool(load_match, service.store, match_id)
+    advice.require_hintable(match)
+    question = advice.question_about(match, match.current, "hint")
+    return await service.searches.answer(
+        service.pool, question, lambda: advice.hint_search(service.store, match)
+    )
 
 
 @router.get("/rounds/{number}/review")
 async def review_round(service: Service, match_id: Id, number: Number) -> advice.RoundReview:
     """Who was winning after each move. Only once the round is over, unless hints are on."""
-
-    def solve() -> advice.RoundReview:
-        match = load_match(service.store, match_id)
-        return advice.review_round(service.store, match, match.round(number))
-
-    return await service.pool.run(solve)
+    match = await run_in_threadpool(load_match, service.store, match_id)
+    advice.require_reviewable(match, played := match.round(number))
+    question = advice.question_about(match, played, "review")
+    return await service.searches.answer(
+        service.pool, question, lambda: advice.review_search(service.store, match, played)
+    )

@@ -1,19 +1,14 @@
-"""The routes that hand out what a match holds: photos, curves, exports and its link."""
+"""The routes that hand out what a match holds: photos, curves and exports."""
 
-import io
-
-import segno
 from fastapi import APIRouter, Response
 
 from sprouts_scan.export.formats import MEDIA_TYPES, export
 from sprouts_scan.game.record import record_to_data
 
 from ..attachments import stored_jpeg, stored_ruling
-from ..errors import not_found
-from ..lan import entry_link
 from ..matches.model import Match
 from ..matches.records import game_of
-from ..replies import Invitation, Lines, MatchRecord, MatchState
+from ..replies import Lines, MatchRecord, MatchState
 from .common import EXPORT_ROUTE, Format, Id, Number, Service, download, file_route, file_stem, unchanging
 
 router = APIRouter(prefix="/api/matches/{match_id}", tags=["records"])
@@ -55,21 +50,3 @@ async def export_round(
         return download(data, f"{file_stem(match)}-round-{number}.{format}", MEDIA_TYPES[f".{format}"])
 
     return await service.pool.run(write)
-
-
-@router.get("/invitation")
-def invitation(service: Service, match_id: Id) -> Invitation:
-    """The link that lets a second phone in and opens this match."""
-    service.store.revision(Match, match_id)
-    address, key = service.settings.shared_address, service.settings.key
-    return Invitation(link=address and f"{entry_link(address, key)}#/match/{match_id}")
-
-
-@router.get("/invitation.svg", **file_route("image/svg+xml"))
-def invitation_code(service: Service, match_id: Id) -> Response:
-    """That link as a QR code."""
-    link, picture = invitation(service, match_id).link, io.BytesIO()
-    if link is None:
-        raise not_found("invitation")
-    segno.make_qr(link).save(picture, kind="svg", light="white", omitsize=True)
-    return Response(picture.getvalue(), media_type="image/svg+xml")

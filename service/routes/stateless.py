@@ -3,25 +3,25 @@
 from collections.abc import Generator, Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from fastapi import APIRouter, File, Query, Response, UploadFile
+from fastapi import APIRouter, File, UploadFile
 from pydantic import BaseModel, Field
 
+from sprouts_scan.club.pile import sort_page, unread
 from sprouts_scan.errors import InputError
 from sprouts_scan.game import schema
 from sprouts_scan.game.ruling import Scan
-from sprouts_scan.kit import kit_pdf
 from sprouts_scan.polyline import Box
 from sprouts_scan.referee.referee import Referee
 from sprouts_scan.referee.scanning import scan
-from sprouts_scan.series.stack import ScannedPage, Stack
+from sprouts_scan.series.stack import ScannedPage, Stack, alone
 from sprouts_scan.sources.photo import Photo, page_of
 from sprouts_scan.sources.picture_file import PictureFile
 
 from ..replies import Health
 from ..requests import MAX_STARTING_DOTS
-from .common import Omitted, Service, download, file_of, file_route, name_of
+from .common import Omitted, Service, file_of, name_of
 
 # Three for each move of the longest game: the move, a foul and a retake.
 MAX_SEQUENCE_PHOTOS = 9 * MAX_STARTING_DOTS
@@ -48,7 +48,10 @@ class ScanForm(ReadingOptions):
 
     def read(self, file: PictureFile, page: int) -> tuple[Photo, Scan]:
         photo = page_of(file, page)
-        return photo, scan(photo, starting_dots=self.starting_dots, misere=self.misere, crop=self.box)
+        return photo, self.scan_of(photo)
+
+    def scan_of(self, photo: Photo) -> Scan:
+        return scan(photo, starting_dots=self.starting_dots, misere=self.misere, crop=self.box)
 
 
 class RefereeForm(ReadingOptions):
@@ -61,7 +64,9 @@ async def health(service: Service) -> Health:
     return Health(queue=service.pool.admitted)
 
 
-@router.post("/api/scan", response_model=schema.Scan | schema.Stack)
+@router.post(
+    "/api/scan", response_model=schema.NumberedScan | schema.Stack, response_model_exclude_unset=True
+)
 async def scan_photo(service: Service, form: Annotated[ScanForm, File()]) -> dict[str, Any]:
     """Read every game on one photo, or on each page of a PDF or a TIFF."""
     with service.pool.place():
@@ -71,14 +76,21 @@ async def scan_photo(service: Service, form: Annotated[ScanForm, File()]) -> dic
 def _scanned(form: ScanForm) -> Generator[None, None, dict[str, Any]]:
     file, pages = file_of(form.photo), []
     if len(file.pages) == 1:
-        return form.read(file, 1)[1].to_json()
+        return alone(_page(form, file, 1).as_schema().to_json())
     for page in file.pages:
         try:
-            pages.append(ScannedPage(file.name, page, form.read(file, page)[1]))
+            pages.append(_page(form, file, page))
         except InputError as error:
             pages.append(ScannedPage(file.name, page, error=error))
         yield
     return Stack(pages).to_json()
+
+
+def _page(form: ScanForm, file: PictureFile, page: int) -> ScannedPage:
+    photo = page_of(file, page)
+    sort = sort_page(photo, in_pile=len(file.pages) > 1)
+    found = unread(photo, sort.passed_over) if sort.passed_over else form.scan_of(photo)
+    return ScannedPage(file.name, page, found, sheet_number=sort.number, passed_over=sort.passed_over)
 
 
 @router.post("/api/referee", response_model=schema.Rulings)
@@ -119,14 +131,3 @@ def _photos_in(upload: UploadFile) -> Iterator[tuple[str, Photo | InputError]]:
             yield file.title(page), page_of(file, page)
         except InputError as error:
             yield file.title(page), error
-
-
-@router.get("/api/kit.pdf", **file_route("application/pdf"))
-async def print_kit(
-    service: Service,
-    starting_dots: Annotated[int, Query(ge=1, le=MAX_STARTING_DOTS)] = 3,
-    paper: Literal["a4", "letter"] = "a4",
-) -> Response:
-    """The game sheet, the degree record and the rules, to print at 100% scale."""
-    pdf = await service.pool.run(lambda: kit_pdf(starting_dots=starting_dots, paper=paper))
-    return download(pdf, f"sprouts-kit-{starting_dots}-dots-{paper}.pdf", "application/pdf")

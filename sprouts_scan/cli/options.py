@@ -31,7 +31,7 @@ Export = Annotated[
     list[Path] | None,
     typer.Option(
         metavar="FILE",
-        help="Write the game as .json (the record), .svg, .png, .html, .graphml or .txt. Repeatable.",
+        help="Write the game as .json (the record), .svg, .png, .html, .graphml or .txt; with scan, also all games as one .csv. Repeatable.",
     ),
 ]
 Overwrite = Annotated[

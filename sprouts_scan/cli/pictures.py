@@ -1,4 +1,4 @@
-"""Writes the pictures that --annotate and --stages ask for."""
+"""Writes the pictures that --annotate, --stages and --name-strips ask for."""
 
 from __future__ import annotations
 
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 class PictureWriter:
     """Names pictures after their photos, and never two alike."""
 
-    def __init__(self, annotate: Path | None, stages: Path | None) -> None:
-        self.annotate, self.stages = annotate, stages
+    def __init__(self, annotate: Path | None, stages: Path | None, name_strips: Path | None = None) -> None:
+        self.annotate, self.stages, self.name_strips = annotate, stages, name_strips
         self._used: set[str] = set()
 
     @property
@@ -31,6 +31,10 @@ class PictureWriter:
             from sprouts_scan.render.annotation import annotate
 
             write_atomically(self.annotate / f"{stem}.annotated.jpg", annotate(photo, ruling))
+        if self.name_strips:
+            from sprouts_scan.club.pile import name_strip_jpeg
+
+            write_atomically(self.name_strips / f"{stem}.names.jpg", name_strip_jpeg(photo))
         if self.stages:
             import cv2
 

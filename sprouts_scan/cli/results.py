@@ -25,13 +25,17 @@ if TYPE_CHECKING:
 
 Names = Annotated[
     Path | None,
-    typer.Option(metavar="FILE.csv", help="Who played, in the columns sheet, first_player and second_player."),
+    typer.Option(
+        metavar="FILE.csv", help="Who played, in the columns sheet, first_player and second_player."
+    ),
 ]
 NameStrips = Annotated[
-    Path | None, typer.Option(metavar="FOLDER", help="Write the head of each page here, to read the names from.")
+    Path | None,
+    typer.Option(metavar="FOLDER", help="Write the head of each page here, to read the names from."),
 ]
 Site = Annotated[
-    Path | None, typer.Option(metavar="FOLDER", help="Write a site with the standings and every game's replay.")
+    Path | None,
+    typer.Option(metavar="FOLDER", help="Write a site with the standings and every game's replay."),
 ]
 SitePhotos = Annotated[bool, typer.Option("--site-photos", help="Put the photos in the site too.")]
 Title = Annotated[str, typer.Option(metavar="TEXT", help="The site's heading.")]
@@ -69,7 +73,9 @@ class Results:
                 raise saving.would_lose(table, f"names (to keep them, add --names {table})")
         if self.site and (found := saving.files_in_the_way(self.site)):
             if identities(found) & photos:
-                raise InputError("bad_option", f"{self.site} holds photos that are being read. Choose another.")
+                raise InputError(
+                    "bad_option", f"{self.site} holds photos that are being read. Choose another."
+                )
             if not (self.overwrite or saving.is_own_site(self.site)):
                 raise saving.would_lose(self.site, f"{found[0].name}, which is no part of an earlier site")
 
@@ -90,11 +96,11 @@ class Results:
         return replace(found, games=tuple(games))
 
     @property
-    def wants_games(self) -> bool:
-        return bool(self.tables or self.site)
+    def is_wanted(self) -> bool:
+        return bool(self.tables or self.site or self._roster)
 
     def add(self, game: Game, origin: Origin, page: Page) -> None:
-        if self.wants_games:
+        if self.tables or self.site:
             self._games.append((game, origin, page))
 
     @property
@@ -103,7 +109,7 @@ class Results:
 
     def write(self) -> list[str]:
         """Returns the names written."""
-        if not self.wants_games:
+        if not self.is_wanted:
             return []
         from sprouts_scan.club import saving
         from sprouts_scan.club.results import GameResult

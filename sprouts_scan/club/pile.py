@@ -1,4 +1,4 @@
-"""Sorts the pages of a scanned pile: which to pass over, and what number a game sheet has."""
+"""Sorts the pages of a scanned pile: which to pass over, and the number and the names on the others."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -14,7 +14,7 @@ from sprouts_scan.sources.photo import Photo
 from sprouts_scan.vision.illumination import Image
 from sprouts_scan.vision.markers import find_kit
 from sprouts_scan.vision.resampling import resized
-from sprouts_scan.vision.sheet_number import sheet_number
+from sprouts_scan.vision.sheet_number import name_strip, sheet_number
 
 # About four pixels to the millimetre: the rules can just be read, and a pencil line is still there.
 SIDE_PX = 1200
@@ -55,6 +55,10 @@ def sort_page(photo: Photo, *, in_pile: bool) -> PageSort:
         return PageSort(passed_over="blank")
     is_rules = len(marks_px) >= MIN_RULES_MARKS and _fitting_features(grey) >= MIN_FITTING_FEATURES
     return PageSort(passed_over="rules" if is_rules else None)
+
+
+def name_strip_jpeg(photo: Photo) -> bytes:
+    return cv2.imencode(".jpg", name_strip(photo, find_kit(photo)))[1].tobytes()
 
 
 def unread(photo: Photo, passed_over: PassedOver) -> Scan:

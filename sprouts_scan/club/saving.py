@@ -36,7 +36,10 @@ def _lives_on(row: Pairing, results: list[GameResult]) -> bool:
     if not results:
         return not any(row.players)
     return any(
-        all(new or not old for old, new in zip((*row.players, row.winner), (*one.players, one.winner), strict=True))
+        all(
+            new or not old
+            for old, new in zip((*row.players, row.winner), (*one.players, one.winner), strict=True)
+        )
         for one in results
     )
 

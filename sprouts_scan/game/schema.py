@@ -164,8 +164,13 @@ class Scan(Reply):
     games: list[ScannedGame]
 
 
-class ScannedPage(Scan):
+class NumberedScan(Scan):
+    sheet_number: int | None = Field(None, description="The number that is printed on a sheet of the kit.")
+
+
+class ScannedPage(NumberedScan):
     page: int
+    passed_over: Literal["blank", "rules"] | None = None
 
 
 class FailedPage(Error):
@@ -180,6 +185,7 @@ class Totals(Model):
     illegal: int
     unresolved: int
     no_game: int
+    passed_over: int = 0
     errors: int
 
 
@@ -307,6 +313,7 @@ class Extras(Model):
     skipped: list[Skipped] = []
     reordered: bool = False
     new_game_at: str | None = None
+    unused_names: list[int] = []
 
     def to_json(self) -> dict[str, Any]:
         empty = {name for name, value in self if value == type(self).model_fields[name].default}

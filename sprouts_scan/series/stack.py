@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from sprouts_scan.errors import InputError
 from sprouts_scan.game.presenting import Reported
@@ -36,8 +36,21 @@ class ScannedPage:
         from sprouts_scan.game import schema
 
         if self.found:
-            return schema.ScannedPage(**dict(self.found.as_schema()), page=self.page, sheet_number=self.sheet_number, passed_over=self.passed_over)
+            return schema.ScannedPage(
+                **dict(self.found.as_schema()),
+                page=self.page,
+                sheet_number=self.sheet_number,
+                passed_over=self.passed_over,
+            )
         return schema.FailedPage.model_validate(self)
+
+
+def alone(page: dict[str, Any]) -> dict[str, Any]:
+    """A page's JSON as the answer for one photo: that of its `Scan`, and the sheet's number if it has one."""
+    left_out = (
+        ("page", "passed_over") if page.get("sheet_number") else ("page", "passed_over", "sheet_number")
+    )
+    return {name: value for name, value in page.items() if name not in left_out}
 
 
 @dataclass(frozen=True)
@@ -57,7 +70,9 @@ class Stack(Reported):
             "photos": len(self.pages),
             "games": verdicts.total(),
             **{verdict: verdicts[verdict] for verdict in ("legal", "illegal", "unresolved")},
-            "no_game": sum(page.found is not None and not (page.games or page.passed_over) for page in self.pages),
+            "no_game": sum(
+                page.found is not None and not (page.games or page.passed_over) for page in self.pages
+            ),
             "passed_over": sum(page.passed_over is not None for page in self.pages),
             "errors": sum(page.error is not None for page in self.pages),
         }

@@ -37,7 +37,7 @@ def test_a_bad_file_does_not_stop_the_stack(stack, tmp_path):
     assert (status, empty["error"]["code"], blank["games"]) == (4, "empty_file", [])
     assert finished["exports"] == [str(tmp_path / "old-10.txt")]
     counts = {"photos": 3, "games": 1, "legal": 1, "illegal": 0, "unresolved": 0, "no_game": 1, "errors": 1}
-    assert answer["summary"] == counts
+    assert answer["summary"] == counts | {"passed_over": 0}
     game = parse_game((tmp_path / "old-10.txt").read_bytes())
     assert (game.positions[0].dot_count, game.result, game.reconstructed) == (2, TRUTH["winner"], True)
 

@@ -87,7 +87,9 @@ def test_the_pile_gets_its_names_and_becomes_a_site(organiser, tmp_path):
     organiser.fits("organiser-pile")
     organiser.tap("Look and correct")
     organiser.shows(".viewer svg image")
-    page.go_back()
+    organiser.tap("More")
+    organiser.pick("Enter the result by hand", "The second player won")
+    organiser.sees("0 to look at, 1 won but without names", within=".pile > h2")
 
     organiser.tap("Results")
     with page.expect_download() as download:

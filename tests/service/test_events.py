@@ -63,6 +63,8 @@ def test_matches_join_the_latest_event_and_earlier_ones_are_kept(client):
 
 
 def test_one_name_at_two_tables_is_pointed_out_and_can_be_changed(client):
+    assert Table(client, players=["Di", " di"]).state["players"] == ["Di", "di (2)"]
+    assert refusal(client.post("/api/matches", json={"players": ["Di", "\u3164"]})) == (422, "bad_field")
     Table(client, players=["Sam", "Ana"])
     other, _, _ = Table(client, players=["Ben", "SAM"]), Table(client), Table(client)
     assert ok(client.get(FIRST))["shared_names"] == ["SAM"]

@@ -10,13 +10,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import httpx
+import psutil
 import pytest
 from PIL import Image
-from sprouts_scan.service import app, limits
+from sprouts_scan.service import app, limits, searches
 from sprouts_scan.service.benchmark.load import FORM_TYPE, form_of
 from sprouts_scan.service.benchmark.process import served
 from sprouts_scan.service.routes import stateless
 
+from sprouts_scan import kit_pdf
 from sprouts_scan.sources.decoding_cost import decoding_bytes
 from tests.pictures import noise, saved
 from tests.service import game
@@ -138,3 +140,22 @@ def test_a_client_gets_only_the_rulings_that_are_new_to_it_and_compressed(client
     assert "ruling" in ok(table.get("export"))["rounds"][0]["timeline"][0]
     client.headers["Known-Entry"] = "one that was undone"
     assert all("ruling" in entry for entry in table.round["timeline"])
+
+
+def test_a_search_holds_no_photo_worker_and_ends_when_its_phone_leaves(connect, monkeypatch):
+    monkeypatch.setattr(searches, "TIME_LIMIT_S", 600)
+    client, others = connect(workers=1), psutil.Process().children()
+    hard, easy = Table(client, starting_dots=20, hints=True), Table(client, 0, hints=True)
+    assert hard.play(kit_pdf(starting_dots=20, rules=False)) == ["start"]
+    with asking(client.base_url.port, f"GET {hard.path}/hint"):
+        until(lambda: searching(others))
+        assert easy.play(1) == ["legal"]
+        review = ok(easy.get("rounds/1/review"))
+        processes = searching(others)
+    until(lambda: not all(process.is_running() for process in processes))
+    monkeypatch.setattr(searches, "_in_process", None)
+    assert ok(easy.get("rounds/1/review")) == review and len(review["moves"]) == 1
+
+
+def searching(others):
+    return [process for process in psutil.Process().children() if process not in others]

@@ -12,9 +12,7 @@ from typing import Any, TypeVar
 import anyio.to_process
 import psutil
 
-from sprouts_scan.errors import out_of_memory
-
-from .pool import Pool, Queue
+from .pool import Pool, Queue, busy
 
 _Answer = TypeVar("_Answer")
 Search = Callable[[float], _Answer]
@@ -70,9 +68,9 @@ async def _in_process(
     """Cancelling this kills the process."""
     try:
         return await anyio.to_process.run_sync(_timed, search, limit_s, cancellable=True, limiter=lane)
-    except anyio.BrokenWorkerProcess:
-        # The system ends a process without a word when memory runs out.
-        raise out_of_memory("this game") from None
+    except (anyio.BrokenWorkerProcess, KeyboardInterrupt):
+        # The system killed it for its memory, or Ctrl+C reached it while it was starting.
+        raise busy("The search was interrupted. Ask again.") from None
 
 
 def _timed(search: Search[_Answer], limit_s: float) -> tuple[_Answer, bool, float]:

@@ -10,6 +10,7 @@ from dataclasses import replace
 from ipaddress import ip_address
 from types import FrameType
 
+import pillow_heif
 import uvicorn
 
 from sprouts_scan.errors import InputError
@@ -67,6 +68,8 @@ def serve(settings: Settings, host: str, port: int, *, lan: bool = False, new_ke
                 host_names=(*settings.host_names, *own_names()),
                 shared_address=settings.public_url or addresses[0],
             )
+        # With its usual four threads, one large HEIC would take the cores from every table.
+        pillow_heif.options.DECODE_THREADS = 1
         server = Server(settings)
         _announce(settings, addresses, local)
         with suppress(KeyboardInterrupt):

@@ -49,5 +49,11 @@ def test_the_service(tmp_path):
         assert refusal(client.post("/api/scan")) == (422, "bad_field")
         table = Table(client, photo)
         assert ok(table.get("export"))["records"] and "<svg" in table.get("invitation.svg").text
+        table.post("close", outcome="resigned")
+        assert ok(table.get("rounds/1/review"))["winning"] == "second"
+        assert (
+            client.get("/api/kit.pdf?sheets=2").is_success
+            and ok(client.get("/api/events/first"))["standings"] == []
+        )
         assert "/api/scan" in ok(client.get("/openapi.json"))["paths"]
     assert "127.0.0.1" not in lan_addresses()

@@ -29,6 +29,8 @@ export function fillIn(title, fields, actions) {
   const form = h("form", { class: "fields", onsubmit }, fields, failure, buttons);
   const closed = choose(title, form);
   // On a phone the keyboard would cover the dialog.
-  if (matchMedia("(pointer: fine)").matches) form.querySelector("input:not([type=checkbox])")?.select();
+  const first = matchMedia("(pointer: fine)").matches ? form.querySelector("input") : null;
+  first?.focus();
+  first?.select();
   return closed;
 }

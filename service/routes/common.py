@@ -46,8 +46,9 @@ async def _running(request: Request) -> Running:
     uploads = [value for _, value in fields if not isinstance(value, str)]
     bulky = bool(uploads) and await run_in_threadpool(is_bulky, uploads)
     pool = Pool(request.app.state.workers, partial(_departure, request), bulky=bulky)
-    visitor = request.state.visitor
-    return replace(running, store=running.store.seen_by(visitor and visitor.phone), pool=pool)
+    # A stranger, who gets only as far as /healthz, is a phone that holds nothing.
+    phone = request.state.visitor.phone if request.state.visitor else ""
+    return replace(running, store=running.store.seen_by(phone), pool=pool)
 
 
 async def _departure(request: Request) -> None:

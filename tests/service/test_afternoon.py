@@ -40,7 +40,9 @@ def test_three_phones_and_the_organiser(organiser, new_phone):
     match_id = ana.page.url.rpartition("/")[2]
     cy.page.goto(ana.page.url)
     cy.sees("You are watching", within=".dock")
-    ana.photograph(1)
+    with cy.page.expect_response(lambda reply: reply.url.endswith(match_id) and reply.status == 200) as news:
+        ana.photograph(1)
+    assert ["ruling" in entry for entry in news.value.json()["rounds"][0]["timeline"]] == [False, True]
     cy.sees("Legal move")
     assert cy.page.get_by_role("button", name="More").is_disabled()
     assert cy.page.get_by_role("button", name="Undo").is_disabled()

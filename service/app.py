@@ -1,6 +1,7 @@
 """Puts the service together."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -38,7 +39,10 @@ def create_app(settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         await running.pool.work(_warm_up)
+        # What is loaded by now stays, so the collection after each job need not go through it.
+        gc.freeze()
         yield
+        gc.unfreeze()
         workers.stopping.set()
         await asyncio.gather(*running.readings.values())
         workers.close()

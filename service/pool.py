@@ -1,6 +1,7 @@
 """Runs image work and searches off the event loop, in lanes that do not wait for each other."""
 
 import asyncio
+import gc
 from collections.abc import Awaitable, Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -113,7 +114,10 @@ class Pool:
         """For a request that holds a place already. A job that has begun always ends, and is answered for."""
         self._require_wanted()
         queued = self._lane.threads.submit(job)
-        return await self.unless_dropped(asyncio.wrap_future(queued), queued.cancel)
+        result = asyncio.wrap_future(queued)
+        # A reading leaves its pictures in reference cycles, tens of megabytes that Python is slow to look for.
+        queued.add_done_callback(lambda _: queued.cancelled() or gc.collect())
+        return await self.unless_dropped(result, queued.cancel)
 
     async def work_in_steps(self, steps: Generator[None, None, _Result]) -> _Result:
         """Other requests get their turn wherever `steps` yields. For a request that holds a place already."""

@@ -41,7 +41,7 @@ def test_the_kit():
 
 
 def test_the_service(tmp_path):
-    with running(tmp_path) as client:
+    with running(tmp_path, key="a key") as client:
         photo = PHOTOS[0].read_bytes()
         assert ok(client.post("/api/scan", files=[upload(photo)], data={"misere": "true"}))["games"]
         assert ok(client.post("/api/sheets", files=[upload(photo)]))["page"] == 1

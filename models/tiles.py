@@ -61,7 +61,7 @@ def _subject(rng: Generator, ink: Ink, contacts: Contacts) -> tuple[Vector, bool
     return edge * A4_MM, True
 
 
-def _exposure(rng: Generator, px_per_mm: float, *, good: bool) -> Exposure:
+def random_exposure(rng: Generator, px_per_mm: float, *, good: bool) -> Exposure:
     poor = rng.random() ** (5 if good else 1.8)
     return Exposure(
         brightness=rng.uniform(0.95 - 0.6 * poor, 1.05),
@@ -92,7 +92,7 @@ def _tile(rng: Generator, ink: Ink, contacts: Contacts) -> Tile:
         seed=int(rng.integers(2**31)),
         printed=_printed_words(rng, ink, centre) if rng.random() < 0.07 else None,
     )
-    exposure, things = _exposure(rng, px_per_mm, good=blank), () if blank else _things(rng, centre)
+    exposure, things = random_exposure(rng, px_per_mm, good=blank), () if blank else _things(rng, centre)
     if rng.random() < 0.22:
         # A small photo, which the fine pass enlarges.
         side = round(TILE_PX / rng.uniform(1.15, 2.1))

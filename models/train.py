@@ -11,6 +11,7 @@ from .dataset import real_pages
 from .fit import fit_classifiers
 from .train_maps import train_maps
 from .train_patches import train_patches
+from .train_strips import train_strips
 
 HERE = Path(__file__).parent
 
@@ -27,7 +28,7 @@ def main() -> None:
     cv2.setNumThreads(1)
     # Tiny gradients otherwise slow the processor several times over.
     torch.set_flush_denormal(True)
-    for name, train in (("ink.onnx", train_maps), ("dots.onnx", train_patches)):
+    for name, train in (("ink.onnx", train_maps), ("dots.onnx", train_patches), ("meetings.onnx", train_strips)):
         shutil.copyfile(train(args.data, args.cache, args.seed), HERE / name)
     pages = real_pages(args.data, args.cache, validation=False)
     fit_classifiers(args.cache, args.seed, pages, HERE / "classifiers.json")

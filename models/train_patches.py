@@ -10,6 +10,7 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from sprouts_scan.vision.dot_patches import PATCH_PX
 from sprouts_scan.vision.illumination import INK_STRENGTH
 
 from . import weights
@@ -75,5 +76,5 @@ def train_patches(data: Path, cache: Path, seed: int) -> Path:
             parts = (validation[at : at + BATCH] for at in range(0, len(validation), BATCH))
             logits = torch.cat([_logits(learner.average, rng, part) for part in parts])
         print(f"patch round {number + 1}: {_report(logits, validation)}", flush=True)
-        weights.save_patch_network(learner.average, out)
+        weights.save_batched(learner.average, "patches", (3, PATCH_PX, PATCH_PX), out)
     return out

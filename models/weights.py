@@ -6,7 +6,7 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from sprouts_scan.vision.dot_patches import PATCH_PX
+from sprouts_scan.vision.network import SIZE_STEP_PX
 
 from .network import INPUTS, InkNet
 
@@ -24,17 +24,18 @@ class _Probabilities(nn.Module):
 
 def save(net: nn.Module, out: Path) -> None:
     sides = {name: {2: f"{name}_height", 3: f"{name}_width"} for name in ("picture", "fine", "coarse")}
-    _export(_Probabilities(net), INPUTS, sides, out)
+    _export(_Probabilities(net), (INPUTS, SIZE_STEP_PX, SIZE_STEP_PX), sides, out)
 
 
-def save_patch_network(net: nn.Module, out: Path) -> None:
-    _export(net, 3, {name: {0: "count"} for name in ("patches", "logits")}, out)
+def save_batched(net: nn.Module, given: str, shape: tuple[int, ...], out: Path) -> None:
+    """For a network that gives logits for any number of small pictures of this shape."""
+    _export(net, shape, {name: {0: "count"} for name in (given, "logits")}, out)
 
 
-def _export(net: nn.Module, channels: int, free_axes: dict[str, dict[int, str]], out: Path) -> None:
+def _export(net: nn.Module, shape: tuple[int, ...], free_axes: dict[str, dict[int, str]], out: Path) -> None:
     """`free_axes` names the input and then the outputs."""
     given, *made = free_axes
-    example, partial = torch.zeros(1, channels, PATCH_PX, PATCH_PX), out.with_suffix(".part")
+    example, partial = torch.zeros(1, *shape), out.with_suffix(".part")
     torch.onnx.export(
         net, (example,), partial, input_names=[given], output_names=made, dynamic_axes=free_axes, dynamo=False
     )

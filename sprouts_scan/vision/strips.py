@@ -1,0 +1,87 @@
+"""A network looks at each place where two lines come close, in the photo's own pixels.
+
+It is shown a strip that follows one of the lines, so that this line runs straight along its middle.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from sprouts_scan.polyline import Homography, Points, Vector, as_complex, normals, resample, smooth, unit
+from sprouts_scan.sources.photo import Photo
+from sprouts_scan.vision.illumination import INK_STRENGTH, Image, dark_on_light, normalise, strengthened
+from sprouts_scan.vision.network import session
+from sprouts_scan.vision.resampling import warp
+
+# A strip has this many rows to each pixel of the view. Its columns are a pixel apart, or more if the stretch is long.
+ROWS, COLUMNS = 48, 128
+ZOOM = 2
+# So many columns at each end show where the lines come from.
+LEAD_COLUMNS = 20
+# The guide is smoothed over this, since the skeleton wavers between two lines that run together.
+GUIDE_SIGMA_PX = 3.0
+# Beyond this many dot widths from a shared dot, the rules allow nothing.
+FAR_WIDTHS = 5.0
+
+Strip = NDArray[np.uint8]
+"""Blue, green and red; how far each column is from the shared dot; and which columns are in question."""
+
+
+@dataclass(frozen=True, eq=False)
+class Detail:
+    """The photo behind a view, and what was done to it on the way."""
+
+    photo: Photo
+    from_photo: Homography
+    inverted: bool = False
+    ink_gain: float = 1.0
+
+    def at(self, places: NDArray) -> Image:
+        """The normalised colour at each of a grid of places in the view."""
+        low, high = places.min((0, 1)) - LEAD_COLUMNS, places.max((0, 1)) + LEAD_COLUMNS
+        to_part = np.array([[ZOOM, 0, -ZOOM * low[0]], [0, ZOOM, -ZOOM * low[1]], [0, 0, 1]])
+        width, height = (4 * np.ceil(ZOOM * (high - low) / 4)).astype(int).tolist()
+        part = warp(self.photo, to_part @ self.from_photo, (width, height))
+        part = normalise(dark_on_light(part) if self.inverted else part)
+        colours = cv2.remap(part, (ZOOM * (places - low)).astype(np.float32), None, cv2.INTER_LINEAR)
+        return strengthened(colours, self.ink_gain)
+
+
+def strip_along(
+    detail: Detail, guide: Points, stretch: Points, dot: tuple[Vector, float, float] | None
+) -> Strip:
+    """`stretch` is the part of the guide in question. `dot` is the shared dot's place, its radius and the dot width."""
+    guide = smooth(resample(guide, 1.0), GUIDE_SIGMA_PX)
+    ends = np.abs(as_complex(guide) - as_complex(stretch[[0, -1]])[:, None]).argmin(1) + COLUMNS
+    guide = _prolonged(guide)
+    step = max(1.0, float(np.ptp(ends)) / (COLUMNS - 2 * LEAD_COLUMNS))
+    along = ends.mean() + step * (np.arange(COLUMNS) - (COLUMNS - 1) / 2)
+    middle = np.column_stack([np.interp(along, np.arange(len(guide)), axis) for axis in guide.T])
+    across = (np.arange(ROWS) - (ROWS - 1) / 2)[:, None, None] / ZOOM
+    widths = np.full(COLUMNS, FAR_WIDTHS) if dot is None else (np.hypot(*(middle - dot[0]).T) - dot[1]) / dot[2]
+    asked = np.abs(along - ends.mean()) <= np.ptp(ends) / 2 + step
+    notes = 255 * np.column_stack([(widths / FAR_WIDTHS).clip(0, 1), asked])
+    colours = detail.at(middle + across * normals(middle))
+    return np.dstack([colours, np.broadcast_to(notes.astype(np.uint8), (ROWS, COLUMNS, 2))])
+
+
+def _prolonged(path: Points) -> Points:
+    """With as many points as a strip has columns added straight on at each end."""
+    steps, back = np.arange(1, COLUMNS + 1)[:, None], min(LEAD_COLUMNS // 2, len(path) - 1)
+    before, after = (way[0] + steps * unit(way[0] - way[back]) for way in (path, path[::-1]))
+    return np.vstack([before[::-1], path, after])
+
+
+def planes_of(strips: Sequence[Strip]) -> NDArray[np.float32]:
+    """The network's input, with the channels last."""
+    stack = np.array(strips)
+    return np.concatenate([INK_STRENGTH[stack[..., :3]], stack[..., 3:] / np.float32(255)], axis=-1)
+
+
+def strip_logits(strips: Sequence[Strip]) -> NDArray[np.float32]:
+    """A row for each strip: the logits that the lines there are a foul, and that such a foul is a crossing."""
+    planes = np.ascontiguousarray(planes_of(strips).transpose(0, 3, 1, 2))
+    return session("meetings.onnx").run(None, {"strips": planes})[0]

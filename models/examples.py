@@ -20,9 +20,6 @@ from .scenes import Scene
 # An edge is on a line if this share of it is within this of one, and off it if less than the second share is.
 ON_LINE_PX = 3.5
 ON_LINE_SHARES = (0.8, 0.45)
-# In dot widths: a meeting this near a foul is that foul, and one this far from any is none.
-AT_FOUL_WIDTHS = 0.4
-CLEAR_WIDTHS = 2.5
 
 Examples = Iterator[tuple[NDArray, bool]]
 
@@ -61,37 +58,8 @@ def edge_examples(view: View, scene: Scene) -> Examples:
             yield features, share > ON_LINE_SHARES[0]
 
 
-def meeting_examples(view: View, scene: Scene) -> Examples:
-    graph = stroke_graph(view)
-    sketch = survey(graph, view.maps)
-    fouls, debatable, unsure = (
-        project(view.from_photo, np.vstack([np.empty((0, 2)), *places]))
-        for places in (
-            scene.contacts.crossings + scene.contacts.overlaps,
-            scene.contacts.debatable,
-            [scene.unsure],
-        )
-    )
-    if sketch is None:
-        return
-    lines = Nearness([resample(project(view.from_photo, line), 1.0) for line in scene.lines], ON_LINE_PX)
-    for each in approaches(sketch, view.maps, graph):
-        # Whether these are lines at all is weighed elsewhere. The question here is whether they meet, if they are.
-        paths = [sketch.strokes[index].path for index in each.contact.strokes]
-        around = [p[distances(p, each.contact.place) < CLEAR_WIDTHS * graph.dot_width_px] for p in paths]
-        if not all(len(path) and lines.share_of(path) > ON_LINE_SHARES[0] for path in around):
-            continue
-        foul, *others = (
-            distances(places, each.contact.place).min(initial=np.inf) / graph.dot_width_px
-            for places in (fouls, debatable, unsure)
-        )
-        if len(each.features) and (foul < AT_FOUL_WIDTHS or min(foul, *others) > CLEAR_WIDTHS):
-            yield each.features, foul < AT_FOUL_WIDTHS
-
-
 EXAMPLES: dict[str, Callable[[View, Scene], Examples]] = {
     "mark": partial(dot_examples, alone=True),
     "dot": dot_examples,
     "edge": edge_examples,
-    "meeting": meeting_examples,
 }

@@ -1,4 +1,4 @@
-"""Fits the classifiers for dots, edges and meetings to what the trained network proposes in whole photos."""
+"""Fits the classifiers for dots and edges to what the trained network proposes in whole photos."""
 
 import json
 import multiprocessing
@@ -34,10 +34,10 @@ OPENINGS = 330
 STRAIGHT_GAMES = 110
 # One game in so many is kept out of the fit, to measure it.
 VALIDATION_EVERY = 6
-HIDDEN = {"mark": 24, "dot": 12, "edge": 24, "meeting": 6}
+HIDDEN = {"mark": 24, "dot": 12, "edge": 24}
 STEPS = 500
 # Weight decay draws a classifier towards the network's own opinion, which has seen far more.
-WEIGHT_DECAY = {"mark": 2e-3, "dot": 3e-3, "edge": 1e-3, "meeting": 2e-2}
+WEIGHT_DECAY = {"mark": 2e-3, "dot": 3e-3, "edge": 1e-3}
 # Punched holes, specks and pages with no game are far commoner in the scenes than in play, so a true dot counts this often.
 TRUE_DOT_WEIGHT = 2.5
 
@@ -111,7 +111,7 @@ def _packed_view(rng: Generator, scene: Scene) -> tuple[Any, ...]:
     kept = {field.name: getattr(view, field.name) for field in fields(view)}
     sparse = [(at := np.flatnonzero(plane > LEAST_PROBABILITY), plane.ravel()[at]) for plane in view.maps[:3]]
     return (
-        kept | dict.fromkeys(("picture", "whole", "maps", "closer")),
+        kept | dict.fromkeys(("picture", "whole", "maps", "detail", "closer")),
         sparse,
         view.maps.coarse.astype(np.float16),
         view.proposed,
@@ -124,7 +124,7 @@ def _unpacked(
     line, disc, centre = planes = np.zeros((3, *kept["normalised"].shape[:2]), np.float32)
     for plane, (at, values) in zip(planes, sparse, strict=True):
         plane.ravel()[at] = values
-    view = replace(View(**kept), maps=InkMaps(line, disc, centre, coarse.astype(np.float32)))
+    view = replace(View(**{"detail": None} | kept), maps=InkMaps(line, disc, centre, coarse.astype(np.float32)))
     vars(view)["proposed"] = proposed
     return view
 

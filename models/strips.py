@@ -19,10 +19,11 @@ from sprouts_scan.simulator.page import A4_MM, Page
 from sprouts_scan.simulator.real_pages import PX_PER_MM, RealPage
 from sprouts_scan.simulator.render import photograph
 from sprouts_scan.sources.photo import Photo
+from sprouts_scan.vision.detail import Detail
 from sprouts_scan.vision.dots import MIN_DOT_WIDTH_PX
 from sprouts_scan.vision.framing import DOT_RADIUS_RANGE_PX
 from sprouts_scan.vision.illumination import Image
-from sprouts_scan.vision.strips import COLUMNS, LEAD_COLUMNS, Detail, Strip, strip_along
+from sprouts_scan.vision.strips import COLUMNS, LEAD_COLUMNS, Strip, strip_along
 
 from .augmentation import recoloured
 from .sheets import Strokes, pick, random_habits

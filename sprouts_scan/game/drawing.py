@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import math
+import base64
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from io import BytesIO
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sprouts_scan.game.arrays import Corners, Mark, Polyline, Transform
 from sprouts_scan.game.codes import Question
@@ -55,13 +58,28 @@ class Line:
 
 
 @dataclass(frozen=True, eq=False)
+class Backdrop:
+    """A small, blurred picture of all the ink round a game, as a grey JPEG in base 64. `from_photo` leads to its pixels."""
+
+    from_photo: Transform
+    jpeg: str = field(repr=False)
+
+    @cached_property
+    def levels(self) -> NDArray[np.uint8]:
+        """Raises `ValueError` or `OSError` if the picture is damaged."""
+        from PIL import Image
+
+        return np.asarray(Image.open(BytesIO(base64.b64decode(self.jpeg)), formats=["JPEG"]).convert("L"))
+
+
+@dataclass(frozen=True, eq=False)
 class Drawing(Reported, Displayed):
     """Dots in order of birth, and the lines between them.
 
     `to_sheet` carries photo pixels to a flat view of the sheet. `answers` are the players' answers
     that still hold. `strays` are marks near the game that are no part of it, and `dismissed` those that
-    the players ruled out; a mark of one point is a dot. `stray_contrasts`, if known, has the share of light
-    that each stray mark takes.
+    the players ruled out; a mark of one point is a dot. The `backdrop` lets a later photo tell new ink from old.
+    If this photo was not accepted, `refused` shows the ink that has been seen since the last one that was, where ghosts are to be expected.
     """
 
     _schema_name = "Position"
@@ -74,7 +92,8 @@ class Drawing(Reported, Displayed):
     answers: tuple[Answer, ...] = ()
     strays: tuple[Mark, ...] = ()
     dismissed: tuple[Mark, ...] = ()
-    stray_contrasts: tuple[float, ...] = ()
+    backdrop: Backdrop | None = None
+    refused: Backdrop | None = None
 
     def __repr__(self) -> str:
         return f"<Drawing dots={len(self.dots)} lines={len(self.lines)}>"

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, PositiveInt, RootMod
 
 from sprouts_scan.errors import InputError
 from sprouts_scan.game.arrays import FARTHEST_PX
-from sprouts_scan.game.drawing import Drawing
+from sprouts_scan.game.drawing import Backdrop, Drawing
 from sprouts_scan.game.history import Game
 from sprouts_scan.game.ruling import Ruling
 from sprouts_scan.polyline import Box
@@ -20,6 +20,13 @@ RECORD_FORMAT = 1
 _Model = TypeVar("_Model", bound=BaseModel)
 
 
+def _is_whole(backdrop: Backdrop) -> bool:
+    try:
+        return bool(min(backdrop.levels.shape) > 1 and np.linalg.det(backdrop.from_photo))
+    except (OSError, ValueError):
+        return False
+
+
 def _flaw_in(drawing: Drawing) -> str | None:
     if any(not 0 <= end < len(drawing.dots) for line in drawing.lines for end in (line.start, line.end)):
         return "a line ends at a dot that is not there"
@@ -27,8 +34,8 @@ def _flaw_in(drawing: Drawing) -> str | None:
         return "two dots have the same label"
     if any(max(abs(dot.x), abs(dot.y), abs(dot.radius_px)) > FARTHEST_PX for dot in drawing.dots):
         return "a dot lies far outside the photo"
-    if len(drawing.stray_contrasts) not in (0, len(drawing.strays)):
-        return "the stray marks and their contrasts differ in number"
+    if not all(_is_whole(each) for each in (drawing.backdrop, drawing.refused) if each):
+        return "the picture of the earlier ink is damaged"
     if min(drawing.photo_size) < 1:
         return "photo_size is not positive"
     return None if np.linalg.det(drawing.to_sheet) else "to_sheet cannot be inverted"

@@ -4,27 +4,39 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from sprouts_scan.nearness import Nearness
-from sprouts_scan.polyline import Points, distances, resample
+from sprouts_scan.polyline import Points, Vector, distances, heading, middle_value, resample
 from sprouts_scan.referee.answers import CERTAIN
 from sprouts_scan.referee.memory import Memory
 from sprouts_scan.rules.sketch import Sketch
-from sprouts_scan.vision.quality import contrast_of
-from sprouts_scan.vision.stroke_graph import Kind, StrokeGraph
+from sprouts_scan.vision.illumination import sample
+from sprouts_scan.vision.edge_rating import LONG_LINE_WIDTHS
+from sprouts_scan.vision.network import logit
+from sprouts_scan.vision.novelty import Change
+from sprouts_scan.vision.stroke_graph import Edge, Kind, StrokeGraph
 
 # Marks are remembered down to this logit, and as far from the game as a move is likely to go, in the view.
 REMEMBERED_LOGIT = -3.5
 REMEMBERED_REACH_PX = 400.0
-# Registration has no hold on marks beside the game, so it places them less exactly: within this many dot widths.
-STRAY_WIDTHS = 0.8
+# A mark is one that the players dismissed if this share of it lies within so many dot widths of that.
+DISMISSED_SHARE = 0.75
 DISMISSED_WIDTHS = 1.2
-# A mark is the same one again if this share of it lies on the old one, and it is less than this many times as dark.
-SAME_SHARE = 0.75
-DRAWN_OVER_RATIO = 1.5
-# This is then added to its logit, since new ink seldom falls exactly on old.
-BACKGROUND_LOGIT = -5.0
+# Only what is new can be a move. At these shares of new ink, a mark has at most these logits. So it has where these
+# shares are left of a refused photo's ink, since that was rubbed out.
+NEW_SHARES = (0.2, 0.45, 0.7)
+LEFT_SHARES = (0.5, 0.65, 0.85)
+MOST_LOGITS = (-5.0, 1.0, 16.0)
+# A line that is all new is likelier to be a move, by this factor on its logit. If it has this share of the game's
+# strength, it is neither ruling nor a diagram nor a ghost, and the network's own opinion stands.
+NEW_WEIGHT = 1.4
+FULL_STRENGTH = 0.6
+# A new dot on old ink has at least about this share to itself.
+DOT_SHARE = 0.6
+# Within this of the game so far, old ink drowns the new.
+DROWNED_PX = 7.0
+
+_DISC = np.array([share * heading(step * np.pi / 6) for step in range(12) for share in (0.3, 0.65, 1.0)])
 
 
 def marks_beside(graph: StrokeGraph, sketch: Sketch) -> list[Points]:
@@ -49,55 +61,52 @@ def marks_beside(graph: StrokeGraph, sketch: Sketch) -> list[Points]:
 class Background:
     def __init__(self, memory: Memory) -> None:
         self.memory, self.width = memory, memory.dot_width_px
-        self.strays = memory.carried_marks(memory.drawing.strays)
-        # Records that hold no contrasts cannot tell what was drawn over, so nothing in them is background.
-        self.contrasts = memory.drawing.stray_contrasts or (0.0,) * len(self.strays)
 
     def discounted(self, graph: StrokeGraph) -> StrokeGraph:
         old = len(self.memory.places)
-        dots = [replace(dot, logit=self._logit(dot.logit, dot.place[None])) for dot in graph.dots[old:]]
+        dots = [
+            replace(dot, logit=self._logit(dot.logit, dot.place[None], self._change_at(dot.place, dot.radius)))
+            for dot in graph.dots[old:]
+        ]
         edges = [
-            replace(edge, logit=self._logit(edge.logit, edge.path))
-            if edge.kind is Kind.INK and edge.length > self.width
-            else edge
-            for edge in graph.edges
+            self._rated(edge) if edge.kind is Kind.INK and edge.length > self.width else edge for edge in graph.edges
         ]
         return replace(graph, dots=graph.dots[:old] + dots, edges=edges)
 
-    def holds(self, mark: Points) -> bool:
-        """Whether the accepted photo had a mark of this kind here, however pale."""
-        return self._contrast_before(mark) is not None
+    def holds(self, place: Vector, radius_px: float) -> bool:
+        """Whether the accepted photo showed this dot already."""
+        return (change := self._change_at(place, radius_px)) is not None and change.new < NEW_SHARES[1]
 
-    def _logit(self, logit: float, mark: Points) -> float:
-        if logit == CERTAIN:
-            return logit
-        if self._dismissed[len(mark) > 1].share_of(mark) > SAME_SHARE:
+    def _rated(self, edge: Edge) -> Edge:
+        clear, novelty = edge.path[~self._drowned.of(edge.path)], self.memory.novelty
+        change, value = novelty.of(clear) if novelty and len(clear) > DROWNED_PX else None, edge.logit
+        if change and change.new > NEW_SHARES[-1] and abs(value) < CERTAIN:
+            if change.strength > FULL_STRENGTH:
+                seen = float(logit(np.median(sample(self.memory.view.maps.line, clear))))
+                value = max(value, seen * min(1.0, edge.length / self.width / LONG_LINE_WIDTHS))
+            value = max(value, NEW_WEIGHT * value)
+        return replace(edge, logit=self._logit(value, edge.path, change))
+
+    def _logit(self, value: float, mark: Points, change: Change | None) -> float:
+        if value == CERTAIN:
+            return value
+        if self._dismissed[len(mark) > 1].share_of(mark) > DISMISSED_SHARE:
             return -CERTAIN
-        before, view = self._contrast_before(mark), self.memory.view
-        same = before is not None and contrast_of(mark, view) < DRAWN_OVER_RATIO * before
-        return logit + BACKGROUND_LOGIT * same
+        if change is None:
+            return value
+        shares = ((change.new, NEW_SHARES), (change.left, LEFT_SHARES))
+        return min(value, *(float(np.interp(share, steps, MOST_LOGITS)) for share, steps in shares))
 
-    def _contrast_before(self, mark: Points) -> float | None:
-        tree, contrasts = self._known[len(mark) > 1]
-        gaps, nearest = tree.query(
-            mark[:: len(mark) // 12 + 1], distance_upper_bound=STRAY_WIDTHS * self.width
-        )
-        hits = np.isfinite(gaps)
-        return float(np.median(contrasts[nearest[hits]])) if hits.mean() > SAME_SHARE else None
+    def _change_at(self, place: Vector, radius_px: float) -> Change | None:
+        """Of a dot's darker half, since it may be a ring."""
+        points, novelty = place + radius_px * _DISC, self.memory.novelty
+        ink = sample(self.memory.view.darkness, points)
+        change = novelty.of(points[ink >= middle_value(ink)]) if novelty else None
+        return change and change._replace(new=change.new / DOT_SHARE)
 
     @cached_property
-    def _known(self) -> list[tuple[KDTree, np.ndarray]]:
-        """For stray dots and for stray lines: their points, and the contrast at each."""
-        known = []
-        for is_line in (False, True):
-            pairs = [
-                pair
-                for pair in zip(self.strays, self.contrasts, strict=True)
-                if (len(pair[0]) > 1) == is_line
-            ]
-            points = np.vstack([np.empty((0, 2)), *(mark for mark, _ in pairs)])
-            known.append((KDTree(points), np.array([contrast for mark, contrast in pairs for _ in mark])))
-        return known
+    def _drowned(self) -> Nearness:
+        return Nearness([self.memory.ink], DROWNED_PX)
 
     @cached_property
     def _dismissed(self) -> list[Nearness]:

@@ -95,7 +95,7 @@ class Comparison:
         radii, maps = tuple(dot.radius for dot in graph.dots[: len(old)]), self.memory.view.maps
         known = Sketch(self.memory.places, radii, (1.0,) * len(old), self.old_lines)
         forks = [each for each in approaches(known, maps, graph) if each.fork]
-        return Case(graph.part(dots, edges), maps, prior, self._assess, self.answers, self.old_lines, forks)
+        return Case(graph.part(dots, edges), self.memory.view, prior, self._assess, self.answers, self.old_lines, forks)
 
     def _line_under(self, place: np.ndarray, radius_px: float) -> int | None:
         """The old line that a dot at this place would lie on. A line traced with a finger may be anywhere near."""
@@ -181,10 +181,10 @@ class Comparison:
         """A "new" dot that a curve ends at, or where the last photo had a mark, may be a starting dot."""
         return [
             Doubt(Reason.UNCLEAR_DOT, as_place(place), message=OVERLOOKED)
-            for place, degree in list(zip(sketch.places, sketch.degrees(), strict=True))[
+            for place, radius, degree in list(zip(sketch.places, sketch.radii, sketch.degrees(), strict=True))[
                 self.before.dot_count :
             ]
-            if (degree == 1 or self.background.holds(place[None]))
+            if (degree == 1 or self.background.holds(place, radius))
             and distances(self.memory.ink, place).min() > self.width
         ]
 
@@ -208,7 +208,7 @@ class Comparison:
         """Bare dots fit a first move in several ways. A foul that leaves ink at its dots unexplained may be the wrong way."""
         if self.old_lines or not outcome.fouls:
             return []
-        read = np.vstack([outcome.sketch.places, *(stroke.path for stroke in outcome.sketch.strokes)])
+        read = outcome.sketch.ink
         return [
             Doubt(Reason.FAINT_LINE, as_place(edge.middle), Question.LINE)
             for edge in self.graph.edges
@@ -226,7 +226,7 @@ class Comparison:
             if outcome.births
             else self.memory.hull.buffer(0.5 * np.ptp(self.memory.ink, axis=0).max())
         )
-        ink = np.vstack([sketch.places, *(stroke.path for stroke in sketch.strokes)])
+        ink = sketch.ink
         doubts = [
             Doubt(Reason.UNCLEAR_DOT, as_place(dot.place), Question.DOT)
             for dot in self.graph.dots[self.before.dot_count :]

@@ -20,7 +20,7 @@ from sprouts_scan.rules.history import Birth
 from sprouts_scan.rules.position import region_walks
 from sprouts_scan.rules.sketch import Sketch, Stroke
 from sprouts_scan.rules.violations import Foul
-from sprouts_scan.vision.network import InkMaps
+from sprouts_scan.vision.fine_pass import View
 from sprouts_scan.vision.stroke_graph import Kind, StrokeGraph
 
 # In log-odds. The benchmark sets other values, to show the trade between declining and erring.
@@ -64,7 +64,7 @@ class Case:
     """
 
     graph: StrokeGraph
-    maps: InkMaps
+    view: View
     prior: Prior
     assess: Callable[[Sketch], Outcome]
     answers: Sequence[Answer] = ()
@@ -81,7 +81,7 @@ class _Hypothesis:
 
 def decide(case: Case) -> Outcome:
     """The cheapest outcome, with a doubt at the place where a rival that comes too close differs from it."""
-    search, margin = Search(case.graph, case.maps, case.prior), MARGIN.get()
+    search, margin = Search(case.graph, case.view.maps, case.prior), MARGIN.get()
     found: list[_Hypothesis] = []
     for tries in range(MAX_READINGS if len(case.graph.edges) <= MAX_EDGES else 0):
         # Against a foul, only a legal reading is a rival. One that is cheaper still would have come first.
@@ -114,7 +114,7 @@ def _rival(found: list[_Hypothesis], margin: float) -> _Hypothesis | None:
 
 def _hypotheses(case: Case, reading: Reading) -> Iterator[_Hypothesis]:
     """The reading with its approaches taken the likelier way, and with the least sure of them taken the other."""
-    sketch = trace(case.graph, reading, case.maps, len(case.prior.old_degrees))
+    sketch = trace(case.graph, reading, case.view.maps, len(case.prior.old_degrees))
     sketch = replace(sketch, strokes=(*case.old_lines, *(s for s in sketch.strokes if s.dots)))
     width = case.graph.dot_width_px
     near = [
@@ -124,7 +124,7 @@ def _hypotheses(case: Case, reading: Reading) -> Iterator[_Hypothesis]:
                 each.logit, Question.TOUCH, np.array([each.contact.place]), case.answers, width
             ),
         )
-        for each in approaches(sketch, case.maps, case.graph, len(case.old_lines))
+        for each in approaches(sketch, case.view.maps, case.graph, len(case.old_lines), case.view.detail)
     ]
     fouls = [each for each in near if each.logit > 0]
     likeliest = max(near, key=lambda each: each.logit, default=None)

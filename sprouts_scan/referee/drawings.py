@@ -10,7 +10,7 @@ from sprouts_scan.polyline import Points, as_place, local_scale, project
 from sprouts_scan.rules.labels import label_of
 from sprouts_scan.rules.sketch import Sketch
 from sprouts_scan.vision.fine_pass import View
-from sprouts_scan.vision.quality import contrast_of
+from sprouts_scan.vision.novelty import backdrop_of
 
 # A stored path keeps to the skeleton within this, in the view.
 PATH_TOLERANCE_PX = 0.4
@@ -53,7 +53,7 @@ def drawing_of(
         tuple(answers),
         tuple(stored_path(mark, view) for mark in strays),
         tuple(stored_path(mark, view) for mark in dismissed),
-        tuple(round(contrast_of(mark, view), 3) for mark in strays),
+        backdrop_of(view, sketch.ink) if dots else None,
     )
 
 

@@ -15,7 +15,6 @@ from sprouts_scan.referee.decision import Outcome, decide
 from sprouts_scan.referee.drawings import drawing_of
 from sprouts_scan.referee.findings import Doubt, Reason, doubt_finding, foul_finding
 from sprouts_scan.referee.gates import gated, why_nothing
-from sprouts_scan.referee.ghosts import expecting_ghosts
 from sprouts_scan.referee.memory import Memory, landmarks
 from sprouts_scan.referee.search import FOUL_COST, ODD_MOVE_COUNT_COST, Search
 from sprouts_scan.referee.survey import survey
@@ -62,7 +61,7 @@ def recall(before: Drawing, view: View, answers: Sequence[Answer] = ()) -> Memor
     def cost(memory: Memory) -> float:
         # Bare dots fit in several ways, and only those that leave the new dot over make sense of the move.
         case = Comparison(memory, answers).case
-        reading = Search(case.graph, case.maps, case.prior).next_reading()
+        reading = Search(case.graph, view.maps, case.prior).next_reading()
         if reading is None:
             return np.inf
         odd_moves = abs(len(reading.dots) - len(before.dots) - 1)
@@ -141,6 +140,8 @@ def _ruling(outcome: Outcome, memory: Memory, view: View, answers: Sequence[Answ
         dismissed=memory.dismissed,
         traced=traced,
     )
+    if memory.novelty and not outcome.legal:
+        drawing = replace(drawing, refused=memory.novelty.with_refused())
     labels = [dot.label for dot in drawing.dots]
     violations = tuple(foul_finding(foul, labels, view.to_photo, in_play=True) for foul in fouls)
     if outcome.doubts:
@@ -152,7 +153,6 @@ def _ruling(outcome: Outcome, memory: Memory, view: View, answers: Sequence[Answ
         start, end = sorted((dots.index(birth.start), dots.index(birth.end)))
         moves.append(Move(number, label_of(start), label_of(end), label_of(dots.index(birth.new))))
     if violations:
-        drawing = expecting_ghosts(drawing, sketch, before, view)
         return Ruling("", Verdict.ILLEGAL, drawing, tuple(moves), violations)
     return Ruling("", Verdict.LEGAL if moves else Verdict.NO_CHANGE, drawing, tuple(moves))
 

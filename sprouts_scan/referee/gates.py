@@ -64,7 +64,7 @@ def gated(outcome: Outcome, conditions: Conditions, dot_width_px: float) -> Outc
     sketch = outcome.sketch
     if not len(sketch.places):
         return outcome
-    glare = conditions.glare_in(_ink_of(sketch), BLINDING_RATIO if outcome.legal else GLARE_RATIO)
+    glare = conditions.glare_in(sketch.ink, BLINDING_RATIO if outcome.legal else GLARE_RATIO)
     if glare is not None and (not outcome.fouls or outcome.doubts or _hinges_on_unseen_ink(outcome)):
         return replace(outcome, doubts=[Doubt(Reason.GLARE, as_place(glare))])
     if doubt := _photo_doubt(conditions, sketch, dot_width_px):
@@ -84,10 +84,6 @@ def _hinges_on_unseen_ink(outcome: Outcome) -> bool:
     return not any(foul.violation in plain for foul in outcome.fouls)
 
 
-def _ink_of(sketch: Sketch) -> np.ndarray:
-    return np.vstack([sketch.places, *(stroke.path for stroke in sketch.strokes)])
-
-
 def _is_blurred(conditions: Conditions, ink: np.ndarray, radius_px: float, percentile: float = 50) -> bool:
     return conditions.edge_width_px(ink, 1.2 * radius_px + 2, percentile) > max(
         SHARP_EDGE_PX, BLURRED_SHARE * radius_px
@@ -97,7 +93,7 @@ def _is_blurred(conditions: Conditions, ink: np.ndarray, radius_px: float, perce
 def _is_softer(conditions: Conditions, part: np.ndarray, sketch: Sketch) -> bool:
     """Whether this part of the game is less in focus than its sharper lines."""
     reach_px = float(np.median(sketch.radii)) + 2
-    sharp_px = conditions.edge_width_px(_ink_of(sketch), reach_px, 100 - SOFTEST_PERCENTILE)
+    sharp_px = conditions.edge_width_px(sketch.ink, reach_px, 100 - SOFTEST_PERCENTILE)
     soft_px = conditions.edge_width_px(part, reach_px, SOFTEST_PERCENTILE)
     return bool(sketch.strokes) and soft_px > UNEVEN_FOCUS_RATIO * sharp_px
 
@@ -112,7 +108,7 @@ def _has_soft_dots(conditions: Conditions, sketch: Sketch, radius_px: float) -> 
 
 
 def _photo_doubt(conditions: Conditions, sketch: Sketch, dot_width_px: float) -> Doubt | None:
-    radius, ink = float(np.median(sketch.radii)), _ink_of(sketch)
+    radius, ink = float(np.median(sketch.radii)), sketch.ink
     if conditions.too_dark:
         return Doubt(Reason.TOO_DARK)
     if _is_blurred(conditions, ink, radius) or _has_soft_dots(conditions, sketch, radius):
@@ -134,7 +130,7 @@ def _with_cause(doubt: Doubt, conditions: Conditions, sketch: Sketch, dot_width_
     """Drawing over a line does not help where the photo is out of focus."""
     if doubt.place is None or doubt.reason not in (Reason.FAINT_LINE, Reason.UNCLEAR_DOT, Reason.CROWDED):
         return doubt
-    ink = _ink_of(sketch)
+    ink = sketch.ink
     near = ink[distances(ink, doubt.place) < LOCAL_WIDTHS * dot_width_px]
     radius = float(np.median(sketch.radii))
     blurred = any(

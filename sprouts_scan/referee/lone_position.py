@@ -107,7 +107,7 @@ def _passed_over(sketch: Sketch, graph: StrokeGraph, view: View) -> DotCandidate
     """A bold mark that stands alone near a game under way. No count would show that it is a dot left out."""
     if embed(sketch.places, sketch.edges()).is_over:
         return None
-    ink, width = np.vstack([sketch.places, *(stroke.path for stroke in sketch.strokes)]), graph.dot_width_px
+    ink, width = sketch.ink, graph.dot_width_px
     conditions, size_px = Conditions(view, ink), np.ptp(ink, axis=0).max()
     least = AS_DARK_SHARE * conditions.darkest_round(sketch.places, max(sketch.radii))
     around = width * ALONE_WIDTHS[:, None, None] * [heading(step / 16) for step in range(100)]

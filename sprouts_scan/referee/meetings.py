@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 
-import cv2
 import numpy as np
 import shapely
 from numpy.typing import NDArray
@@ -12,8 +11,9 @@ from scipy.spatial import KDTree
 
 from sprouts_scan.polyline import Points, as_place, distances, normals
 from sprouts_scan.rules.sketch import Contact, Meeting, Sketch
-from sprouts_scan.vision.classifiers import classify
+from sprouts_scan.vision.detail import Detail
 from sprouts_scan.vision.network import InkMaps, logit
+from sprouts_scan.vision.strips import strip_along, strip_logits
 from sprouts_scan.vision.stroke_graph import StrokeGraph
 
 # Centre lines further apart than the first of these do not touch. Within the second, the skeleton has joined them.
@@ -21,25 +21,19 @@ NEAR_PX = 6.0
 JOINED_PX = 1.6
 # A line meets itself only between points this far apart along it.
 OWN_SPAN_POINTS = 22
-# The rules let lines that share a dot merge within this many dot widths of its rim, so such a fork has at most
+# The rules let lines that share a dot do as they like within this many dot widths of its rim, so such a stretch has
 # this logit. Plain fouls begin a little further out.
-ALLOWED_WIDTHS = 2.0
-ALLOWED_LOGIT = -5.0
+FREE_WIDTHS = 0.9
+FREE_LOGIT = -8.0
 PLAIN_WIDTHS = 3.0
-# The first guess that the classifier corrects: the network's logit, plus so much for each dot width beyond that,
-# up to this much for lines that are joined, and less this much for lines that are not.
-LOGIT_PER_WIDTH = 2.5
-JOINED_LOGIT = 3.5
-# Clean paper between the lines adds this.
-PAPER_LOGIT = -5.0
+# Nearly half of the strips in training are fouls, and far fewer in play. This is part of the difference as a logit.
+FOUL_PRIOR = -0.8
 # Lines that swap sides in the open cross, whatever the ink looks like there.
 SWAPPED_LOGIT = 6.0
 # They may do so within this many dot widths of a dot that they share.
 SWAPPING_WIDTHS = 1.4
 # Nearer than this to it, a line has no side yet.
 CLEAR_OF_DOT_WIDTHS = 0.5
-# Lines that are joined for this many dot widths, and do not swap sides, run along each other.
-ALONG_WIDTHS = 1.5
 # A candidate dot with this logit may be a curl, if the network gives a crossing there this probability.
 CURL_LOGIT = -4.0
 POSSIBLE_CROSSING = 0.1
@@ -55,14 +49,15 @@ class Approach:
     """
 
     contact: Contact
-    features: NDArray
     logit: float
     fork: tuple[int, float] | None
     swapped: bool
 
 
-def approaches(sketch: Sketch, maps: InkMaps, graph: StrokeGraph, first_new: int = 0) -> list[Approach]:
-    """Those in which a stroke from `first_new` on takes part."""
+def approaches(
+    sketch: Sketch, maps: InkMaps, graph: StrokeGraph, first_new: int = 0, detail: Detail | None = None
+) -> list[Approach]:
+    """Those in which a stroke from `first_new` on takes part. Without `detail` they are rated roughly, by the maps."""
     if len(sketch.strokes) <= first_new:
         return []
     points = np.vstack([stroke.path for stroke in sketch.strokes])
@@ -75,24 +70,10 @@ def approaches(sketch: Sketch, maps: InkMaps, graph: StrokeGraph, first_new: int
     kept = (second >= first_new) & ((first != second) | (np.diff(pairs)[:, 0] > OWN_SPAN_POINTS))
     pairs = pairs[kept & ~in_dot[pairs].any(1)]
     found = [
-        _approach(sketch, maps, graph, points, run, tuple(owner[run[0]].tolist()), first_new)
+        _approach(sketch, maps, graph.dot_width_px, points, run, tuple(owner[run[0]].tolist()), detail)
         for run in _runs(pairs, owner)
     ]
-    logits = classify("meeting", np.array([each.features for each in found])).tolist() if found else []
-    found = [
-        replace(
-            each, logit=min(value, ALLOWED_LOGIT) if _is_allowed(each, sketch, graph.dot_width_px) else value
-        )
-        for each, value in zip(found, logits, strict=True)
-    ]
     return found + list(_curls(sketch, maps, graph, first_new))
-
-
-def _is_allowed(approach: Approach, sketch: Sketch, width_px: float) -> bool:
-    if approach.fork is None or approach.swapped:
-        return False
-    dot, parted_px = approach.fork
-    return parted_px < sketch.radii[dot] + ALLOWED_WIDTHS * width_px
 
 
 def _curls(sketch: Sketch, maps: InkMaps, graph: StrokeGraph, first_new: int) -> Iterator[Approach]:
@@ -107,7 +88,7 @@ def _curls(sketch: Sketch, maps: InkMaps, graph: StrokeGraph, first_new: int) ->
         crossing = maps.marks_at(near).crossing
         if crossing.max(initial=0) > POSSIBLE_CROSSING and ring.radius > NEAR_PX:
             contact = Contact(Meeting.CROSSING, as_place(near[crossing.argmax()]), (index,))
-            yield Approach(contact, np.empty(0), float(logit(crossing.max())), None, False)
+            yield Approach(contact, float(logit(crossing.max())), None, False)
 
 
 def _runs(pairs: NDArray, owner: NDArray) -> Iterator[NDArray]:
@@ -120,81 +101,43 @@ def _runs(pairs: NDArray, owner: NDArray) -> Iterator[NDArray]:
 def _approach(
     sketch: Sketch,
     maps: InkMaps,
-    graph: StrokeGraph,
+    width_px: float,
     points: Points,
     run: NDArray,
     strokes: tuple[int, ...],
-    first_new: int,
+    detail: Detail | None,
 ) -> Approach:
     here, there = points[run[:, 1]], points[run[:, 0]]
-    gaps, width_px = np.hypot(*(here - there).T), graph.dot_width_px
-    joined = here[gaps < max(JOINED_PX, gaps.min() + 0.3)]
+    gaps = np.hypot(*(here - there).T)
+    closest = gaps < max(JOINED_PX, gaps.min() + 0.3)
     first, second = (sketch.strokes[index] for index in strokes)
     shared = set(first.dots) & set(second.dots) if first is not second or first.start == first.end else set()
     dot = min(shared, key=lambda dot: distances(here, sketch.places[dot]).min(), default=None)
-    beyond = (
-        np.full(len(here), 99.0)
-        if dot is None
-        else (distances(here, sketch.places[dot]) - sketch.radii[dot]) / width_px
-    )
-    reach = float(beyond[gaps < max(JOINED_PX, gaps.min() + 0.3)].max())
-    other = points[max(0, run[:, 0].min()) : run[:, 0].max() + 1]
-    swapped = beyond.min() > CLEAR_OF_DOT_WIDTHS and _swaps_sides(
-        points[run[:, 1].min() : run[:, 1].max() + 1], other
-    )
-    marks = maps.marks_at(here)
-    crossing, overlap = float(marks.crossing.max()), float(marks.overlap.max())
-    geometry = min(
-        LOGIT_PER_WIDTH * (reach - PLAIN_WIDTHS), JOINED_LOGIT if gaps.min() < JOINED_PX else -JOINED_LOGIT
-    )
-    if (
-        gaps.min() < JOINED_PX
-        and reach > PLAIN_WIDTHS
-        and np.ptp(joined, axis=0).max() > PLAIN_WIDTHS * width_px
-    ):
-        # The network sees one line there, and cannot know that two went in.
-        overlap = max(overlap, 0.7)
-    if swapped:
-        geometry = SWAPPED_LOGIT * min(1.0, reach - SWAPPING_WIDTHS)
-    between = _ink_between(here[gaps < gaps.min() + 1], there[gaps < gaps.min() + 1], graph.darkness)
-    features = np.array(
-        [
-            logit(max(crossing, overlap)) + max(geometry, -SWAPPED_LOGIT) + PAPER_LOGIT * (1 - between),
-            *logit([crossing, overlap]),
-            gaps.min(),
-            np.log1p(np.ptp(joined, axis=0).max() / width_px),
-            min(reach, 2 * PLAIN_WIDTHS),
-            min(beyond.min(), PLAIN_WIDTHS),
-            swapped,
-            np.log(width_px),
-            between,
-        ]
-    )
-    runs_along = np.ptp(joined, axis=0).max() > ALONG_WIDTHS * width_px
-    # The course of an old line is known, so the sides on which a new one comes and goes tell all.
-    sides_known = strokes[0] < first_new and beyond.min() > CLEAR_OF_DOT_WIDTHS and gaps.min() < JOINED_PX
-    crosses = swapped or (crossing > overlap and not runs_along and not sides_known)
-    kind = Meeting.CROSSING if crosses else Meeting.TOUCH
-    place = (
-        here[np.maximum(marks.crossing, marks.overlap).argmax()]
-        if max(crossing, overlap) > 0.3
-        else joined[len(joined) // 2]
-    )
+    rim = None if dot is None else (sketch.places[dot], sketch.radii[dot], width_px)
+    beyond = np.full(len(here), np.inf) if rim is None else (distances(here, rim[0]) - rim[1]) / width_px
+    other, own = (points[run[:, side].min() : run[:, side].max() + 1] for side in (0, 1))
+    swapped = bool(beyond.min() > CLEAR_OF_DOT_WIDTHS and _swaps_sides(own, other))
+    marks, reach = maps.marks_at(here), float(beyond[closest].max())
+    met = np.maximum(marks.crossing, marks.overlap)
+    value, crosses = float(logit(met.max())), marks.crossing.max() > marks.overlap.max()
+    if beyond.max() < FREE_WIDTHS:
+        value = FREE_LOGIT
+    elif detail:
+        ((is_foul, is_crossing),) = strip_logits([strip_along(detail, first.path, other, rim)]).tolist()
+        value, crosses = is_foul + FOUL_PRIOR, is_crossing > 0
+    # The networks judge the ink. If that is not as this reading has it, the reading must still pay for its own course.
+    if swapped and reach > SWAPPING_WIDTHS:
+        value = max(value, SWAPPED_LOGIT * min(1.0, reach - SWAPPING_WIDTHS))
+    elif gaps.min() < JOINED_PX and reach > PLAIN_WIDTHS:
+        value = max(value, min(SWAPPED_LOGIT, np.ptp(here[closest], axis=0).max() / width_px - PLAIN_WIDTHS))
+    place = here[met.argmax()] if met.max() > 0.3 else here[closest][closest.sum() // 2]
     fork = None
     merged = gaps.min() < JOINED_PX and beyond.min() < (SWAPPING_WIDTHS if swapped else PLAIN_WIDTHS)
     # Lines that only come close at the rim may have swapped sides within it.
     if dot is not None and (merged or beyond.min() < CLEAR_OF_DOT_WIDTHS):
-        fork = (dot, float(distances(joined, sketch.places[dot]).max()))
-    return Approach(
-        Contact(kind, as_place(place), tuple(sorted(set(strokes)))), features, 0.0, fork, bool(swapped)
-    )
-
-
-def _ink_between(here: Points, there: Points, darkness: NDArray[np.float32]) -> float:
-    """The most that the palest place between two lines keeps of their own darkness. Paper shows where it is low."""
-    across = (here + np.linspace(0, 1, 7)[:, None, None] * (there - here)).astype(np.float32)
-    ink = cv2.remap(darkness, across, None, cv2.INTER_LINEAR).clip(0.01)
-    return float((ink.min(0) / np.minimum(ink[:2].max(0), ink[-2:].max(0))).max())
+        fork = (dot, float(distances(here[closest], sketch.places[dot]).max()))
+    kind = Meeting.CROSSING if swapped or crosses else Meeting.TOUCH
+    return Approach(Contact(kind, as_place(place), tuple(sorted(set(strokes)))), value, fork, swapped)
 
 
 def _swaps_sides(path: Points, other: Points) -> bool:

@@ -17,6 +17,7 @@ from sprouts_scan.vision.dots import DotCandidate
 from sprouts_scan.vision.edge_rating import stroke_graph
 from sprouts_scan.vision.fine_pass import View
 from sprouts_scan.vision.guesses import Landmarks
+from sprouts_scan.vision.novelty import Novelty
 from sprouts_scan.vision.registration import Registration
 from sprouts_scan.vision.stroke_graph import Kind, StrokeGraph
 
@@ -24,10 +25,14 @@ from sprouts_scan.vision.stroke_graph import Kind, StrokeGraph
 # finger, within more.
 TOLERANCE_WIDTHS = 0.4
 TRACED_TOLERANCE_WIDTHS = 2.0
-DOT_TOLERANCE_WIDTHS = 1.0
-# Far from the rest of the ink registration is rougher, so a dot with this logit may be this many times further off.
+# Its lines hold a dot in place, which keeps it from moving to its letter.
+DOT_TOLERANCE_WIDTHS = 0.6
+BARE_DOT_TOLERANCE_WIDTHS = 1.0
+# Far from the rest of the ink registration is rougher, so a bare dot with this logit may be this many times further off.
 PLAIN_DOT_LOGIT = 3.0
 STRAYED_DOT_RATIO = 2.2
+# An old dot counts with at least this logit, however it looks now.
+KNOWN_DOT_LOGIT = 6.0
 # An old line is sought along edges that keep within this many tolerances of it. A bridge counts as so much longer.
 DETOUR_TOLERANCES = 3.0
 BRIDGE_RATIO = 3.0
@@ -80,9 +85,11 @@ class Memory:
     def _match_dots(self, expected: Points) -> list[DotCandidate | None]:
         dots = self.seen.dots
         gaps = np.linalg.norm(expected[:, None] - np.array([dot.place for dot in dots])[None], axis=2)
-        reach = np.maximum(DOT_TOLERANCE_WIDTHS * self.dot_width_px, [dot.radius for dot in dots])
+        bare = np.array(self.drawing.position.degrees)[:, None] == 0
+        widths = np.where(bare, BARE_DOT_TOLERANCE_WIDTHS, DOT_TOLERANCE_WIDTHS)
+        reach = np.maximum(widths * self.dot_width_px, [dot.radius for dot in dots])
         logits = np.array([dot.logit for dot in dots])
-        reach = np.where(logits > PLAIN_DOT_LOGIT, STRAYED_DOT_RATIO * reach, reach)
+        reach = np.where(bare & (logits > PLAIN_DOT_LOGIT), STRAYED_DOT_RATIO * reach, reach)
         costs = np.where(
             gaps < reach,
             gaps / self.dot_width_px - logits.clip(*TELLING_LOGITS) / LOGIT_PER_WIDTH,
@@ -116,13 +123,16 @@ class Memory:
     def graph(self) -> StrokeGraph:
         """Its first dots are the old ones."""
         old = [
-            dot or DotCandidate(place, self.dot_width_px / 2, PLAIN_DOT_LOGIT)
+            dot or DotCandidate(place, self.dot_width_px / 2, -np.inf)
             for place, dot in zip(self.places, self.found, strict=True)
         ]
-        dots = old + [dot for dot in self.seen.dots if dot not in self.found]
-        if None in self.found:
-            return stroke_graph(self.view, dots)
-        return self.seen.part([self.seen.dots.index(dot) for dot in dots], list(range(len(self.seen.edges))))
+        others = [dot for dot in self.seen.dots if dot not in self.found]
+        if min(dot.logit for dot in old) < PLAIN_DOT_LOGIT:
+            # Edges are rated by the dots that they lead to, and these are known to be dots.
+            known = [replace(dot, logit=max(dot.logit, KNOWN_DOT_LOGIT)) for dot in old]
+            return stroke_graph(self.view, known + others)
+        order = [self.seen.dots.index(dot) for dot in old + others]
+        return self.seen.part(order, list(range(len(self.seen.edges))))
 
     @cached_property
     def _traced(self) -> list[tuple[Stroke | None, list[int]]]:
@@ -180,6 +190,12 @@ class Memory:
     @cached_property
     def ink(self) -> Points:
         return np.vstack([self.places, *(stroke.path for stroke in self.remembered)])
+
+    @cached_property
+    def novelty(self) -> Novelty | None:
+        """None if the accepted drawing has no backdrop, as in a record of the first release."""
+        backdrop, old_ink = self.drawing.backdrop, self.ink[:: len(self.ink) // 200 + 1]
+        return backdrop and Novelty(backdrop, self.drawing.refused, self.view, self.carry, old_ink)
 
     @cached_property
     def hull(self) -> shapely.Geometry:

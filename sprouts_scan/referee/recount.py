@@ -82,5 +82,4 @@ def _with_starting_dot(drawing: Drawing, mark: Points) -> Drawing:
             for line in drawing.lines
         ),
         strays=tuple(compress(drawing.strays, others)),
-        stray_contrasts=tuple(compress(drawing.stray_contrasts, others)),
     )

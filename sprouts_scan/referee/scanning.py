@@ -73,7 +73,7 @@ def _scan_once(
             own = scope_of(game, graph, split, pieces)
             prior = Prior(starting_dots=starting_dots)
             outcome = decide(
-                Case(own, view.maps, prior, lambda read: assess_alone(read, starting_dots, printed), in_view)
+                Case(own, view, prior, lambda read: assess_alone(read, starting_dots, printed), in_view)
             )
             outcome = outcome if len(outcome.sketch.places) else replace(outcome, sketch=game.sketch)
             if starting_dots and not printed.count:

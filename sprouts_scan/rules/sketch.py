@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum
 
+import numpy as np
+
 from sprouts_scan.polyline import Place, Points
 from sprouts_scan.rules.groups import Groups
 
@@ -48,6 +50,11 @@ class Sketch:
     confidences: tuple[float, ...]
     strokes: tuple[Stroke, ...]
     contacts: tuple[Contact, ...] = ()
+
+    @property
+    def ink(self) -> Points:
+        """The dots' places and all points of the strokes."""
+        return np.vstack([self.places, *(stroke.path for stroke in self.strokes)])
 
     def degrees(self) -> list[int]:
         ends = [dot for stroke in self.strokes for dot in stroke.dots]

@@ -12,6 +12,7 @@ from sprouts_scan.sources.photo import Photo
 from sprouts_scan.stopwatch import timed
 from sprouts_scan.vision import sheet
 from sprouts_scan.vision.coarse_pass import coarse_pass
+from sprouts_scan.vision.detail import Detail
 from sprouts_scan.vision.dots import DotCandidate, looked_at, propose_dots, rate_dots
 from sprouts_scan.vision.dotted_paper import without_printed_dots
 from sprouts_scan.vision.flicker import without_flicker
@@ -40,7 +41,7 @@ class View:
 
     `picture` is made dark on light if it was the reverse, and `paper` is that without its ink, at a quarter
     of the size. `normalised` is without the `printed` lines. `in_frame` is where it shows the photo at all, and `whole` is all of the photo, reduced.
-    On a `kit` sheet, only the play area counts. `closer` reads the same part again at another scale.
+    On a `kit` sheet, only the play area counts. `detail` leads back to the photo, and `closer` reads the same part again at another scale.
     """
 
     photo_size: tuple[int, int]
@@ -55,6 +56,7 @@ class View:
     whole: Image
     ink_gain: float
     kit: KitSheet | None
+    detail: Detail
     closer: Callable[[], "View"]
 
     @cached_property
@@ -126,6 +128,7 @@ def view_of(photo: Photo, crop: Box | None = None) -> View:
             overview.picture,
             overview.ink_gain,
             kit,
+            Detail(photo, from_photo, overview.inverted, overview.ink_gain),
             lambda: read(framing.closer()),
         )
 

@@ -4,17 +4,15 @@ It is shown a strip that follows one of the lines, so that this line runs straig
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import Homography, Points, Vector, as_complex, normals, resample, smooth, unit
-from sprouts_scan.sources.photo import Photo
-from sprouts_scan.vision.illumination import INK_STRENGTH, Image, dark_on_light, normalise, strengthened
+from sprouts_scan.polyline import Points, Vector, as_complex, normals, project, resample, smooth, unit
+from sprouts_scan.vision.detail import Detail
+from sprouts_scan.vision.illumination import INK_STRENGTH, strengthened
 from sprouts_scan.vision.network import session
-from sprouts_scan.vision.resampling import warp
 
 # A strip has this many rows to each pixel of the view. Its columns are a pixel apart, or more if the stretch is long.
 ROWS, COLUMNS = 48, 128
@@ -28,26 +26,6 @@ FAR_WIDTHS = 5.0
 
 Strip = NDArray[np.uint8]
 """Blue, green and red; how far each column is from the shared dot; and which columns are in question."""
-
-
-@dataclass(frozen=True, eq=False)
-class Detail:
-    """The photo behind a view, and what was done to it on the way."""
-
-    photo: Photo
-    from_photo: Homography
-    inverted: bool = False
-    ink_gain: float = 1.0
-
-    def at(self, places: NDArray) -> Image:
-        """The normalised colour at each of a grid of places in the view."""
-        low, high = places.min((0, 1)) - LEAD_COLUMNS, places.max((0, 1)) + LEAD_COLUMNS
-        to_part = np.array([[ZOOM, 0, -ZOOM * low[0]], [0, ZOOM, -ZOOM * low[1]], [0, 0, 1]])
-        width, height = (4 * np.ceil(ZOOM * (high - low) / 4)).astype(int).tolist()
-        part = warp(self.photo, to_part @ self.from_photo, (width, height))
-        part = normalise(dark_on_light(part) if self.inverted else part)
-        colours = cv2.remap(part, (ZOOM * (places - low)).astype(np.float32), None, cv2.INTER_LINEAR)
-        return strengthened(colours, self.ink_gain)
 
 
 def strip_along(
@@ -64,7 +42,10 @@ def strip_along(
     widths = np.full(COLUMNS, FAR_WIDTHS) if dot is None else (np.hypot(*(middle - dot[0]).T) - dot[1]) / dot[2]
     asked = np.abs(along - ends.mean()) <= np.ptp(ends) / 2 + step
     notes = 255 * np.column_stack([(widths / FAR_WIDTHS).clip(0, 1), asked])
-    colours = detail.at(middle + across * normals(middle))
+    places = middle + across * normals(middle)
+    part, to_part = detail.part(places.reshape(-1, 2), LEAD_COLUMNS, ZOOM)
+    colours = cv2.remap(part, project(to_part, places).astype(np.float32), None, cv2.INTER_LINEAR)
+    colours = strengthened(colours, detail.ink_gain)
     return np.dstack([colours, np.broadcast_to(notes.astype(np.uint8), (ROWS, COLUMNS, 2))])
 
 

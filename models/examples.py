@@ -7,11 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sprouts_scan.nearness import Nearness
-from sprouts_scan.polyline import distances, local_scale, project, resample
-from sprouts_scan.referee.meetings import approaches
-from sprouts_scan.referee.survey import survey
+from sprouts_scan.polyline import local_scale, project, resample
 from sprouts_scan.vision.dots import dot_features, mark_features
-from sprouts_scan.vision.edge_rating import edge_features, stroke_graph
+from sprouts_scan.vision.edge_rating import edge_features
 from sprouts_scan.vision.fine_pass import View
 from sprouts_scan.vision.stroke_graph import Kind, build_graph
 

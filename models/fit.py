@@ -26,18 +26,19 @@ from sprouts_scan.vision.network import LEAST_PROBABILITY, InkMaps
 
 from .dataset import cached
 from .examples import EXAMPLES
-from .scenes import Scene, game_scenes, opening_scenes, ruled_over, straight_scenes
+from .scenes import Scene, game_scenes, lettered_scenes, opening_scenes, ruled_over, straight_scenes
 
 GAMES = 180
 UNTIDY_GAMES = 79
 OPENINGS = 330
 STRAIGHT_GAMES = 110
+LETTERED_OPENINGS = 330
 # One game in so many is kept out of the fit, to measure it.
 VALIDATION_EVERY = 6
-HIDDEN = {"mark": 24, "dot": 12, "edge": 24}
-STEPS = 500
+HIDDEN = {"mark": 32, "dot": 16, "edge": 24}
+STEPS = 700
 # Weight decay draws a classifier towards the network's own opinion, which has seen far more.
-WEIGHT_DECAY = {"mark": 2e-3, "dot": 3e-3, "edge": 1e-3}
+WEIGHT_DECAY = {"mark": 6e-4, "dot": 1e-3, "edge": 1e-3}
 # Punched holes, specks and pages with no game are far commoner in the scenes than in play, so a true dot counts this often.
 TRUE_DOT_WEIGHT = 2.5
 
@@ -82,14 +83,16 @@ def fit_one(name: str, features: NDArray, labels: NDArray, held_out: NDArray) ->
 def _make_scenes(cache: Path, seed: int, pages: list[RealPage]) -> list[Path]:
     roomy = [page for page in pages if page.has_room]
     strokes = [stroke for page in pages for stroke in page.strokes]
-    files = [cache / "scenes" / f"{seed}-{game}.pickle" for game in range(GAMES + OPENINGS + STRAIGHT_GAMES)]
-    for game, file in enumerate(files):
-        rng = np.random.default_rng([seed, game, 2])
-        if game < GAMES:
-            cached(file, partial(game_scenes, rng, pages, roomy, strokes, steady=game >= UNTIDY_GAMES))
-        else:
-            make = opening_scenes if game < GAMES + OPENINGS else straight_scenes
-            cached(file, partial(make, rng, roomy, strokes))
+    makers = [
+        *(partial(game_scenes, pages=pages, steady=game >= UNTIDY_GAMES) for game in range(GAMES)),
+        *[opening_scenes] * OPENINGS,
+        *[straight_scenes] * STRAIGHT_GAMES,
+        *[lettered_scenes] * LETTERED_OPENINGS,
+    ]
+    files = [cache / "scenes" / f"{seed}-{game}.pickle" for game in range(len(makers))]
+    for game, (file, make) in enumerate(zip(files, makers, strict=True)):
+        if not file.exists():
+            cached(file, partial(make, np.random.default_rng([seed, game, 2]), roomy=roomy, strokes=strokes))
     return files
 
 
@@ -124,7 +127,9 @@ def _unpacked(
     line, disc, centre = planes = np.zeros((3, *kept["normalised"].shape[:2]), np.float32)
     for plane, (at, values) in zip(planes, sparse, strict=True):
         plane.ravel()[at] = values
-    view = replace(View(**{"detail": None} | kept), maps=InkMaps(line, disc, centre, coarse.astype(np.float32)))
+    view = replace(
+        View(**{"detail": None} | kept), maps=InkMaps(line, disc, centre, coarse.astype(np.float32))
+    )
     vars(view)["proposed"] = proposed
     return view
 

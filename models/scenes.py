@@ -31,6 +31,10 @@ OPENING_STYLES = {"filled": 0.35, "scribble": 0.25, "ring": 0.1, "oval": 0.12, "
 # Shares of the openings in which the other player adds a dot with their own pen, and in which dots have stubs of line.
 BOTH_PLAYERS = 0.4
 WITH_STUBS = 0.35
+# Shares of the lettered openings that really have letters, and a blot. A blot's radius is this share of the dots'.
+LETTERED = 0.65
+BLOTTED = 0.45
+BLOT_SHARES = (0.25, 0.7)
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +125,27 @@ def opening_scenes(rng: Generator, roomy: list[RealPage], strokes: Strokes) -> l
     for turn in game.board.turns:
         ink += hand.turn(game.board.rewound(0), turn)
     shot = game.shoot(ink + _litter(rng, game), "", game.board)
+    return [_scene(shot.jpeg, ink, shot.camera, np.empty((0, 2)))]
+
+
+def lettered_scenes(rng: Generator, roomy: list[RealPage], strokes: Strokes) -> list[Scene]:
+    """Bare dots in all styles, most with their letters. At times there is a blot too, like a small dot in another pen."""
+    game = SimulatedGame(int(rng.integers(2**31)), str(rng.choice(["everyday", "hard"])), 1, SIZE_PX)
+    game.close_ups = CLOSE_UPS
+    if rng.random() < 0.5:
+        game.lay_on(roomy[rng.integers(len(roomy))])
+    side_mm = rng.uniform(70, 170) if game.page.real is None else rng.uniform(60, BLANK_MM)
+    middle = ink_points(game.board).mean(0)
+    game.board = starting_board(rng, int(rng.integers(2, 6)), (side_mm, side_mm)).moved(
+        1, middle - side_mm / 2
+    )
+    habits = game.habits if rng.random() < 0.6 else random_habits(rng, strokes)
+    ink = Hand(rng, replace(habits, letters=rng.random() < LETTERED), game.board).starting_dots()
+    place = middle + side_mm * rng.uniform(0.2, 0.8) * heading(rng.uniform(0, 7))
+    if rng.random() < BLOTTED and distances(game.board.dots, place).min() > 8:
+        radius_mm = np.median([radius for _, radius in ink.dots]) * rng.uniform(*BLOT_SHARES)
+        ink += clutter.blot(rng, place, radius_mm)
+    shot = game.shoot(ink, "", game.board)
     return [_scene(shot.jpeg, ink, shot.camera, np.empty((0, 2)))]
 
 

@@ -10,9 +10,9 @@ from numpy.random import Generator
 from scipy.spatial import KDTree
 
 from sprouts_scan.polyline import Points, distances, heading, length, normals, project, rotation, smooth
+from sprouts_scan.simulator.board import Board, Turn
 from sprouts_scan.simulator.camera import look_at
 from sprouts_scan.simulator.contacts import contacts_of
-from sprouts_scan.simulator.board import Board, Turn
 from sprouts_scan.simulator.hand import Hand
 from sprouts_scan.simulator.marks import Ink
 from sprouts_scan.simulator.page import A4_MM, Page
@@ -68,7 +68,9 @@ def _scene(rng: Generator, strokes: Strokes) -> Ink:
     length_mm = rng.uniform(55, 100)
     corner, far = np.array([80.0, 150.0]), np.array([80 + length_mm, 150.0])
     aside = corner + rng.uniform(30, 60) * heading(rng.uniform(1.2, 5.1))
-    source = corner + np.array([rng.uniform(-10, 10), rng.uniform(6, 14) * rng.choice([1, -1], p=[0.85, 0.15])])
+    source = corner + np.array(
+        [rng.uniform(-10, 10), rng.uniform(6, 14) * rng.choice([1, -1], p=[0.85, 0.15])]
+    )
     goal = corner + rng.uniform(65, 90) * heading(rng.uniform(0.15, 0.9))
     board = Board(A4_MM, np.array([corner, far, aside, source, goal]))
 
@@ -81,7 +83,9 @@ def _scene(rng: Generator, strokes: Strokes) -> Ink:
     if rng.random() < THIRD_LINE:
         board = after(board, 0, 2, rng.normal(0, 0.1), 0.7)
     board = after(board, 0, 1, rng.normal(-0.03, 0.07), rng.uniform(0.4, 0.9))
-    board = after(board, int(rng.choice([0, 3], p=[0.75, 0.25])), 4, rng.normal(0.02, 0.05), rng.uniform(0.6, 0.9))
+    board = after(
+        board, int(rng.choice([0, 3], p=[0.75, 0.25])), 4, rng.normal(0.02, 0.05), rng.uniform(0.6, 0.9)
+    )
     hand = Hand(rng, random_habits(rng, strokes), board)
     ink = hand.starting_dots()
     for count, turn in enumerate(board.turns):
@@ -136,10 +140,14 @@ def _photographed(
     camera = look_at(rng, middle, zoom * px_per_mm, (size, size), tilt_deg=tilt_deg)
     real = rng.random() < ON_REAL_PAPER
     page = Page(
-        "plain" if real else pick(rng, RULINGS), ruling_strength=rng.uniform(0.15, 0.6), seed=int(rng.integers(2**31))
+        "plain" if real else pick(rng, RULINGS),
+        ruling_strength=rng.uniform(0.15, 0.6),
+        seed=int(rng.integers(2**31)),
     )
     exposure = random_exposure(rng, zoom * px_per_mm, good=real)
-    pixels = photograph(rng, page, ink, camera, replace(exposure, blur_px=exposure.blur_px + 0.3 * rng.random()))
+    pixels = photograph(
+        rng, page, ink, camera, replace(exposure, blur_px=exposure.blur_px + 0.3 * rng.random())
+    )
     if real:
         paper = papers[rng.integers(len(papers))]
         turn = rotation(rng.uniform(0, 7)) * zoom * px_per_mm / PX_PER_MM

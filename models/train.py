@@ -28,7 +28,11 @@ def main() -> None:
     cv2.setNumThreads(1)
     # Tiny gradients otherwise slow the processor several times over.
     torch.set_flush_denormal(True)
-    for name, train in (("ink.onnx", train_maps), ("dots.onnx", train_patches), ("meetings.onnx", train_strips)):
+    for name, train in (
+        ("ink.onnx", train_maps),
+        ("dots.onnx", train_patches),
+        ("meetings.onnx", train_strips),
+    ):
         shutil.copyfile(train(args.data, args.cache, args.seed), HERE / name)
     pages = real_pages(args.data, args.cache, validation=False)
     fit_classifiers(args.cache, args.seed, pages, HERE / "classifiers.json")

@@ -51,7 +51,9 @@ def train_strips(data: Path, cache: Path, seed: int) -> Path:
     validation, *files = map(partial(strip_file, data, cache, seed), range(FILES + 1))
     examples, out = [example for file in files for example in file], cache / f"meetings-{seed}.onnx"
     learner = Learner(strip_network(), FILTER_RATE, OTHER_RATE, ROUNDS * STEPS_PER_ROUND)
-    print(f"{len(examples)} strips; {len(validation)} held out, {sum(e.is_foul for e in validation)} of them fouls")
+    print(
+        f"{len(examples)} strips; {len(validation)} held out, {sum(e.is_foul for e in validation)} of them fouls"
+    )
     for number in learner.rounds(cache / f"checkpoint-meetings-{seed}.pt", ROUNDS):
         rng = np.random.default_rng([seed, number, 7])
         for step in range(number * STEPS_PER_ROUND, (number + 1) * STEPS_PER_ROUND):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import math
 import base64
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from io import BytesIO

@@ -10,8 +10,8 @@ from sprouts_scan.polyline import Points, Vector, distances, heading, middle_val
 from sprouts_scan.referee.answers import CERTAIN
 from sprouts_scan.referee.memory import Memory
 from sprouts_scan.rules.sketch import Sketch
-from sprouts_scan.vision.illumination import sample
 from sprouts_scan.vision.edge_rating import LONG_LINE_WIDTHS
+from sprouts_scan.vision.illumination import sample
 from sprouts_scan.vision.network import logit
 from sprouts_scan.vision.novelty import Change
 from sprouts_scan.vision.stroke_graph import Edge, Kind, StrokeGraph
@@ -31,8 +31,9 @@ MOST_LOGITS = (-5.0, 1.0, 16.0)
 # strength, it is neither ruling nor a diagram nor a ghost, and the network's own opinion stands.
 NEW_WEIGHT = 1.4
 FULL_STRENGTH = 0.6
-# A new dot on old ink has at least about this share to itself.
+# A new dot on an old line has at least about this share to itself. Elsewhere, a new line through an old letter has this.
 DOT_SHARE = 0.6
+LINE_SHARE = 0.18
 # Within this of the game so far, old ink drowns the new.
 DROWNED_PX = 7.0
 
@@ -65,17 +66,20 @@ class Background:
     def discounted(self, graph: StrokeGraph) -> StrokeGraph:
         old = len(self.memory.places)
         dots = [
-            replace(dot, logit=self._logit(dot.logit, dot.place[None], self._change_at(dot.place, dot.radius)))
+            replace(
+                dot, logit=self._logit(dot.logit, dot.place[None], self._change_at(dot.place, dot.radius))
+            )
             for dot in graph.dots[old:]
         ]
         edges = [
-            self._rated(edge) if edge.kind is Kind.INK and edge.length > self.width else edge for edge in graph.edges
+            self._rated(edge) if edge.kind is Kind.INK and edge.length > self.width else edge
+            for edge in graph.edges
         ]
         return replace(graph, dots=graph.dots[:old] + dots, edges=edges)
 
     def holds(self, place: Vector, radius_px: float) -> bool:
         """Whether the accepted photo showed this dot already."""
-        return (change := self._change_at(place, radius_px)) is not None and change.new < NEW_SHARES[1]
+        return (change := self._change_at(place, radius_px)) is not None and change.new + change.unsure < NEW_SHARES[1]
 
     def _rated(self, edge: Edge) -> Edge:
         clear, novelty = edge.path[~self._drowned.of(edge.path)], self.memory.novelty
@@ -94,7 +98,7 @@ class Background:
             return -CERTAIN
         if change is None:
             return value
-        shares = ((change.new, NEW_SHARES), (change.left, LEFT_SHARES))
+        shares = ((change.new + change.unsure, NEW_SHARES), (change.left, LEFT_SHARES))
         return min(value, *(float(np.interp(share, steps, MOST_LOGITS)) for share, steps in shares))
 
     def _change_at(self, place: Vector, radius_px: float) -> Change | None:
@@ -102,11 +106,15 @@ class Background:
         points, novelty = place + radius_px * _DISC, self.memory.novelty
         ink = sample(self.memory.view.darkness, points)
         change = novelty.of(points[ink >= middle_value(ink)]) if novelty else None
-        return change and change._replace(new=change.new / DOT_SHARE)
+        on_old_line = self._drowned.of(place[None])[0]
+        return change and change._replace(
+            new=change.new / DOT_SHARE if on_old_line else change.new - LINE_SHARE
+        )
 
     @cached_property
     def _drowned(self) -> Nearness:
-        return Nearness([self.memory.ink], DROWNED_PX)
+        dots = self.memory.graph.dots[: len(self.memory.places)]
+        return Nearness([self.memory.ink, *(dot.place + dot.radius * _DISC for dot in dots)], DROWNED_PX)
 
     @cached_property
     def _dismissed(self) -> list[Nearness]:

@@ -95,7 +95,15 @@ class Comparison:
         radii, maps = tuple(dot.radius for dot in graph.dots[: len(old)]), self.memory.view.maps
         known = Sketch(self.memory.places, radii, (1.0,) * len(old), self.old_lines)
         forks = [each for each in approaches(known, maps, graph) if each.fork]
-        return Case(graph.part(dots, edges), self.memory.view, prior, self._assess, self.answers, self.old_lines, forks)
+        return Case(
+            graph.part(dots, edges),
+            self.memory.view,
+            prior,
+            self._assess,
+            self.answers,
+            self.old_lines,
+            forks,
+        )
 
     def _line_under(self, place: np.ndarray, radius_px: float) -> int | None:
         """The old line that a dot at this place would lie on. A line traced with a finger may be anywhere near."""
@@ -181,9 +189,9 @@ class Comparison:
         """A "new" dot that a curve ends at, or where the last photo had a mark, may be a starting dot."""
         return [
             Doubt(Reason.UNCLEAR_DOT, as_place(place), message=OVERLOOKED)
-            for place, radius, degree in list(zip(sketch.places, sketch.radii, sketch.degrees(), strict=True))[
-                self.before.dot_count :
-            ]
+            for place, radius, degree in list(
+                zip(sketch.places, sketch.radii, sketch.degrees(), strict=True)
+            )[self.before.dot_count :]
             if (degree == 1 or self.background.holds(place, radius))
             and distances(self.memory.ink, place).min() > self.width
         ]

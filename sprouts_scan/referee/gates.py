@@ -25,8 +25,8 @@ LOCAL_WIDTHS = 4.0
 SOFTEST_PERCENTILE = 75
 # It is also blurred if that ink is this many times as soft as the sharper ink of the game. Pens alone differ less.
 UNEVEN_FOCUS_RATIO = 1.5
-# Solid dots are softer than lines anyway, so they must also be this many times as soft as the sharpest dot.
-UNEVEN_DOTS_RATIO = 1.15
+# Or if some dots are this many times as soft as the sharpest. A solid dot is half as soft again as a ring.
+UNEVEN_DOTS_RATIO = 1.8
 # Dots smaller than this, in the photo's own pixels, cannot be told from a thick place in a line.
 MIN_DOT_RADIUS_PX = 2.0
 # A line that takes less of the light than this may fade out altogether, so its end proves nothing.
@@ -103,8 +103,7 @@ def _has_soft_dots(conditions: Conditions, sketch: Sketch, radius_px: float) -> 
     sharpest_px, soft_px = (
         conditions.edge_width_px(sketch.places, radius_px + 2, at) for at in (0, SOFTEST_PERCENTILE)
     )
-    uneven = soft_px > max(SHARP_EDGE_PX, UNEVEN_DOTS_RATIO * sharpest_px)
-    return uneven and _is_softer(conditions, sketch.places, sketch)
+    return soft_px > max(SHARP_EDGE_PX, UNEVEN_DOTS_RATIO * sharpest_px)
 
 
 def _photo_doubt(conditions: Conditions, sketch: Sketch, dot_width_px: float) -> Doubt | None:

@@ -24,6 +24,8 @@ BARE_REACH_SHARE = 1.5
 REMOTE_LOGIT = -2.5
 # Against a bare dot that players left outside a game which is otherwise played out.
 LEFT_OUT_LOGIT = -5.0
+# Before that, against one that no move has touched, for each move. A move passes a given dot over three times in four.
+PASSED_OVER_LOGIT = -0.3
 
 
 def on_paper(view: View, dots: list[DotCandidate]) -> list[DotCandidate]:
@@ -80,9 +82,10 @@ def scope_of(game: Group, graph: StrokeGraph, split: Split, pieces: list[Group])
     played = Group(
         game.sheet, [dot for dot, degree in zip(game.dots, degrees, strict=True) if degree], game.strokes
     )
-    if played.dots and played.is_played_out and played.is_over:
+    if played.dots:
         outside = [i not in joined and not shapely.contains_xy(played.hull, *places[i]) for i in dots]
-        priors += LEFT_OUT_LOGIT * np.array(outside)
+        over = played.is_played_out and played.is_over
+        priors += np.array(outside) * (LEFT_OUT_LOGIT if over else PASSED_OVER_LOGIT * len(game.strokes) / 2)
     weighed = [
         replace(dot, logit=dot.logit + prior) for dot, prior in zip(own.dots, priors.tolist(), strict=True)
     ]

@@ -21,6 +21,8 @@ from sprouts_scan.vision.stroke_graph import Edge, Kind, StrokeGraph
 FOUL_COST = 3.5
 # A line that seems to end in the open is far more often an overshoot or a scrap than a foul.
 LOOSE_END_COST = 5.5
+# One that seems to end on an old line more likely runs on along it.
+ON_A_LINE_COST = 3.0
 # A photo with no move, or with each move after the first, is a little less likely than one with one move.
 ODD_MOVE_COUNT_COST = 1.5
 # Players who give the number of starting dots are seldom wrong.
@@ -170,7 +172,8 @@ class Search:
         passing, meeting = program.variable(0), program.variable(MEETING_COST, 2)
         edge = self.graph.edges[edges[0]]
         erased = len(edges) < 3 and is_scribbled(edge.path[-(edge.nodes[1] == node)], self.maps)
-        loose = program.variable(0) if erased else self._foul(LOOSE_END_COST)
+        on_a_line = not self.prior.old_edges.isdisjoint(edges)
+        loose = program.variable(0) if erased else self._foul(LOOSE_END_COST + ON_A_LINE_COST * on_a_line)
         (self.erased_ends if erased else self.loose_ends).append(loose)
         at_dot = {variable: -degree for degree, variable in degrees.items()}
         program.require(ends | at_dot | {passing: -2, meeting: -2, loose: -1}, 0, 0)

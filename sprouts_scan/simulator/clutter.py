@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from sprouts_scan.polyline import Points, Vector, distances, heading, normals, resample, rotation, smooth
 from sprouts_scan.simulator import dot_shapes, writing
-from sprouts_scan.simulator.marks import Curve, Ink, Mark, Tool
+from sprouts_scan.simulator.marks import Curve, Ink, Mark, Tool, pen
 
 
 def words(rng: Generator, centre: Vector, tool: Tool) -> Ink:
@@ -76,6 +76,12 @@ def stubs(rng: Generator, ink: Ink) -> Ink:
         for angle in rng.uniform(0, 7, rng.integers(4)):
             marks.append(Mark(centre + radius * heading(angle) * [[0.5], [rng.uniform(1.2, 1.8)]], tool))
     return Ink(marks)
+
+
+def blot(rng: Generator, place: Vector, radius_mm: float) -> Ink:
+    """Where some pen was once set down."""
+    tool = replace(pen(rng), width_mm=1.4 * radius_mm, pressure=rng.uniform(0.25, 1))
+    return Ink([Mark(place + rng.normal(0, 0.3 * radius_mm, (4, 2)), tool)])
 
 
 def speck(rng: Generator, centre: Vector, tool: Tool) -> Ink:

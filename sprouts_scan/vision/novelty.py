@@ -26,7 +26,7 @@ BLUR_CELLS = 0.6
 # It reaches as far from the game as a move is likely to go.
 REACH_PX = 260
 # Whatever is as broad as this is shade, and no ink.
-SHADE_CELLS = 2.5
+SHADE_CELLS = 11
 # It is stored as the square root of this much more than its darkness, which keeps pale ink and the paper's noise.
 DARKNESS_OFFSET = 0.02
 JPEG_QUALITY = 80
@@ -38,6 +38,10 @@ FLOW_CELLS = 39
 MIN_TEXTURE = 2e-6
 # Two photos of the same ink differ in contrast by no more than this factor.
 MAX_GAIN = 1.6
+# Old ink does not vanish. Where it seems to within so many cells, by more than this share of a mark's own ink, the
+# photos do not lie well on each other.
+VANISHED_SHARE = 0.35
+VANISHED_CELLS = 7
 # A mark with less ink than this, blurred, is judged as if it had that much.
 FAINTEST_INK = 0.006
 # Refused ink is noted where this share of it is new, at so many times less than its strength beside the game's ink.
@@ -67,17 +71,18 @@ def _encoded(cells: Plane) -> str:
 
 
 def _ink(cells: Plane) -> Plane:
-    return cells - cv2.GaussianBlur(cells, (0, 0), SHADE_CELLS)
+    return cells - _darkness(cv2.medianBlur(_levels(cells), SHADE_CELLS))
 
 
-def _decoded(backdrop: Backdrop) -> Plane:
-    return np.square(backdrop.levels / np.float32(255)) - np.float32(DARKNESS_OFFSET)
+def _darkness(levels: NDArray[np.uint8]) -> Plane:
+    return np.square(levels / np.float32(255)) - np.float32(DARKNESS_OFFSET)
 
 
 class Change(NamedTuple):
-    """The share of a mark's ink that is `new`; its `strength` against the game's ink; and the share `left` of what a refused photo showed there."""
+    """The share of a mark's ink that is `new`, with `unsure` as much more as might be; its `strength` against the game's ink; and the share `left` of what a refused photo showed there."""
 
     new: float
+    unsure: float
     strength: float
     left: float
 
@@ -96,26 +101,31 @@ class Novelty:
         carry: Callable[[Points], Points],
         old_ink: Points,
     ) -> None:
-        self.from_photo, self.before = backdrop.from_photo, _decoded(backdrop)
+        self.from_photo, self.before = backdrop.from_photo, _ink(_darkness(backdrop.levels))
         self.refused = 0 * self.before
         if refused and refused.levels.shape == self.before.shape:
-            self.refused = REFUSED_RANGE * _decoded(refused)
+            self.refused = REFUSED_RANGE * _darkness(refused.levels)
         height, width = self.before.shape
         nodes = np.stack(np.meshgrid(*(np.linspace(0, side - 1, NODES) for side in (width, height))), -1)
         to_photo = np.linalg.inv(backdrop.from_photo)
         carried = carry(project(to_photo, nodes.reshape(-1, 2))).reshape(nodes.shape).astype(np.float32)
-        cells = np.indices((height, width), np.float32)[::-1].transpose(1, 2, 0)
+        cells = _grid((height, width))
         self.places = _looked_up(carried, cells * np.float32((NODES - 1) / (np.array([width, height]) - 1)))
         self.from_view = cv2.findHomography(carried.reshape(-1, 2), nodes.reshape(-1, 2))[0]
         softening_px = 0.4 / local_scale(self.from_view, old_ink.mean(0))
-        printed, plain = (cv2.GaussianBlur(each, (0, 0), softening_px) for each in (_with_print(view), view.darkness))
-        self.places = _looked_up(self.places, cells + _flow(self.before, self._seen(printed)))
-        now, self.own = self._seen(printed), _ink(self._seen(plain))
+        printed, plain = (
+            cv2.GaussianBlur(each, (0, 0), softening_px) for each in (_with_print(view), view.darkness)
+        )
+        self.places = _looked_up(self.places, cells + _flow(self.before, _ink(self._seen(printed))))
+        now, self.own = _ink(self._seen(printed)), _ink(self._seen(plain))
         shown = ((self.places > 0) & (self.places < view.darkness.shape[::-1])).all(2)
         at = self._cells_at(old_ink)
-        ratios = _looked_up(_ink(now), at) / _looked_up(_ink(self.before), at).clip(FAINTEST_INK)
-        now /= np.clip(np.median(ratios), 1 / MAX_GAIN, MAX_GAIN)
-        self.added = _ink((now - self.before) * shown)
+        ratios = _looked_up(now, at) / _looked_up(self.before, at).clip(FAINTEST_INK)
+        self.added = (
+            now / np.float32(np.clip(np.median(ratios), 1 / MAX_GAIN, MAX_GAIN)) - self.before
+        ) * shown
+        self.vanished = cv2.dilate(-self.added, np.ones((VANISHED_CELLS,) * 2, np.uint8))
+        self.vanished -= np.median(self.vanished[::4, ::4])
         peaks = _looked_up(cv2.dilate(view.darkness, np.ones((CELL_PX + 1,) * 2, np.uint8)), self.places)
         self.strength = peaks / max(float(np.median(_looked_up(peaks, at))), FAINTEST_INK)
 
@@ -136,17 +146,27 @@ class Novelty:
         if not at.size:
             return None
         added, own = (float(_looked_up(each, at).mean()) for each in (self.added, self.own))
-        now, refused = (float(middle_value(_looked_up(each, at)[0])) for each in (self.strength, self.refused))
-        return Change(added / max(own, FAINTEST_INK), now, now / max(refused, FAINTEST_INK))
+        now, refused, vanished = (
+            float(middle_value(_looked_up(each, at)[0]))
+            for each in (self.strength, self.refused, self.vanished)
+        )
+        own = max(own, FAINTEST_INK)
+        return Change(added / own, max(0.0, vanished / own - VANISHED_SHARE), now, now / max(refused, FAINTEST_INK))
 
     def with_refused(self) -> Backdrop:
         """All ink that has been seen since the backdrop, this view's too. An eraser smears it, so its peaks count."""
-        new = cv2.dilate((self.added > np.maximum(REFUSED_SHARE * self.own, FAINTEST_INK)).view(np.uint8), None)
-        return Backdrop(self.from_photo, _encoded(np.maximum(self.refused, self.strength * new) / REFUSED_RANGE))
+        new = cv2.dilate(
+            (self.added > np.maximum(REFUSED_SHARE * self.own, FAINTEST_INK)).view(np.uint8), None
+        )
+        return Backdrop(
+            self.from_photo, _encoded(np.maximum(self.refused, self.strength * new) / REFUSED_RANGE)
+        )
 
 
 def _looked_up(picture: NDArray, places: NDArray) -> NDArray:
-    return cv2.remap(picture, places.astype(np.float32), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.remap(
+        picture, places.astype(np.float32), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+    )
 
 
 def _flow(before: Plane, now: Plane) -> NDArray[np.float32]:
@@ -154,6 +174,14 @@ def _flow(before: Plane, now: Plane) -> NDArray[np.float32]:
     search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
     search.setFinestScale(1)
     flow = search.calc(_levels(before), _levels(now), np.empty(0))
-    flow = flow * (texture := np.square(_ink(before))[..., None])
-    flow, texture = (cv2.stackBlur(each, (FLOW_CELLS,) * 2) for each in (flow, texture))
-    return flow / (texture[..., None] + MIN_TEXTURE)
+    texture = np.square(before)
+    flow, texture = (cv2.stackBlur(each, (FLOW_CELLS,) * 2) for each in (flow * texture[..., None], texture))
+    flow /= texture[..., None] + MIN_TEXTURE
+    # Ruling fits itself in many ways, so the flow is followed only where that helps.
+    moved = _looked_up(now, _grid(now.shape) + flow)
+    gain = cv2.stackBlur(np.abs(now - before) - np.abs(moved - before), (FLOW_CELLS,) * 2)
+    return flow * cv2.blur((gain > 0).astype(np.float32), (FLOW_CELLS // 2,) * 2)[..., None]
+
+
+def _grid(shape: tuple[int, ...]) -> NDArray[np.float32]:
+    return np.dstack(np.meshgrid(*(np.arange(side, dtype=np.float32) for side in shape[::-1])))

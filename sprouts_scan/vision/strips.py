@@ -39,7 +39,9 @@ def strip_along(
     along = ends.mean() + step * (np.arange(COLUMNS) - (COLUMNS - 1) / 2)
     middle = np.column_stack([np.interp(along, np.arange(len(guide)), axis) for axis in guide.T])
     across = (np.arange(ROWS) - (ROWS - 1) / 2)[:, None, None] / ZOOM
-    widths = np.full(COLUMNS, FAR_WIDTHS) if dot is None else (np.hypot(*(middle - dot[0]).T) - dot[1]) / dot[2]
+    widths = (
+        np.full(COLUMNS, FAR_WIDTHS) if dot is None else (np.hypot(*(middle - dot[0]).T) - dot[1]) / dot[2]
+    )
     asked = np.abs(along - ends.mean()) <= np.ptp(ends) / 2 + step
     notes = 255 * np.column_stack([(widths / FAR_WIDTHS).clip(0, 1), asked])
     places = middle + across * normals(middle)

@@ -90,7 +90,7 @@ class StrokeGraph:
 def build_graph(dots: list[DotCandidate], tracks: list[Track], darkness: NDArray[np.float32]) -> StrokeGraph:
     """The edges are not rated yet."""
     new_nodes, width_px = count(len(dots)), dot_width_px(dots)
-    edges = list(_cut_at_dots(dots, tracks, new_nodes))
+    edges = _without_stubs(list(_cut_at_dots(dots, tracks, new_nodes)), len(dots))
     if not edges:
         return StrokeGraph(dots, [], width_px, darkness)
     bridging = _Bridging(dots, edges, width_px, new_nodes)
@@ -118,6 +118,16 @@ def _cut_at_dots(dots: list[DotCandidate], tracks: list[Track], new_nodes: Itera
                 yield Edge((int(owner[first]), after), track.path[last - 1 : last + 1])
 
 
+def _without_stubs(edges: list[Edge], dot_count: int) -> list[Edge]:
+    """A scrap of skeleton that just pokes out of a dot would hide that a line ends there."""
+    degrees = Counter(node for edge in edges for node in edge.nodes)
+    return [
+        edge
+        for edge in edges
+        if len(edge.path) >= MIN_TIP_POINTS or not min(edge.nodes) < dot_count <= max(edge.nodes) or degrees[max(edge.nodes)] > 1
+    ]
+
+
 class _Bridging:
     def __init__(
         self, dots: list[DotCandidate], edges: list[Edge], width_px: float, new_nodes: Iterator[int]
@@ -132,10 +142,12 @@ class _Bridging:
     def from_tips(self) -> Iterator[Edge]:
         degrees = Counter(node for edge in self.edges for node in edge.nodes)
         tips = [
-            (node, index, edge.path[:: 1 - 2 * side])
+            (node, index, self._to_tip(node, edge.path[:: 1 - 2 * side]))
             for index, edge in enumerate(self.edges)
             for side, node in enumerate(edge.nodes)
-            if node >= len(self.dots) and degrees[node] == 1 and len(edge.path) >= MIN_TIP_POINTS
+            if degrees[node] == 1
+            and len(edge.path) >= MIN_TIP_POINTS
+            and (node >= len(self.dots) or self.dots[node].logit < 0)
         ]
         aheads = [unit(path[0] - path[min(HEADING_POINTS, len(path) - 1)]) for *_, path in tips]
         goals = np.array([*(dot.place for dot in self.dots), *(path[0] for *_, path in tips)]).reshape(-1, 2)
@@ -156,7 +168,9 @@ class _Bridging:
                     np.array([path[0], path[0] + (goals[goal] - path[0]) * gaps[goal] / away[goal]]), 1.0
                 )
                 if goal < len(self.dots):
-                    if goal not in self.edges[index].nodes or len(path) > 3 * self.width_px:
+                    if goal != node and (
+                        goal not in self.edges[index].nodes or len(path) > 3 * self.width_px
+                    ):
                         offers.append(Edge((node, goal), span, Kind.TIP_TO_DOT, askew_deg[goal], len(path)))
                 elif (other := tips[goal - len(self.dots)])[1] != index:
                     back_deg = angle_between_deg(aheads[goal - len(self.dots)], path[0] - goals[goal])
@@ -165,6 +179,10 @@ class _Bridging:
             yield from (offer for offer in offers[:BRIDGES_PER_TIP] if frozenset(offer.nodes) not in made)
             made |= {frozenset(offer.nodes) for offer in offers[:BRIDGES_PER_TIP]}
             yield from self._to_line(node, index, path, ahead)
+
+    def _to_tip(self, node: int, path: Points) -> Points:
+        """The place where a pen was set down looks a little like a dot, and the line's tip lies inside that."""
+        return path if node >= len(self.dots) else np.vstack([self.dots[node].place, path])
 
     def _to_line(self, node: int, index: int, path: Points, ahead: Vector) -> Iterator[Edge]:
         near = np.array(self.tree.query_ball_point(path[0], SIDEWAYS_WIDTHS * self.width_px), int)

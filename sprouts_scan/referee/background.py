@@ -10,6 +10,7 @@ from sprouts_scan.polyline import Points, Vector, distances, heading, middle_val
 from sprouts_scan.referee.answers import CERTAIN
 from sprouts_scan.referee.memory import Memory
 from sprouts_scan.rules.sketch import Sketch
+from sprouts_scan.vision.dots import DotCandidate
 from sprouts_scan.vision.edge_rating import LONG_LINE_WIDTHS
 from sprouts_scan.vision.illumination import sample
 from sprouts_scan.vision.network import logit
@@ -80,6 +81,11 @@ class Background:
     def holds(self, place: Vector, radius_px: float) -> bool:
         """Whether the accepted photo showed this dot already."""
         return (change := self._change_at(place, radius_px)) is not None and change.new + change.unsure < NEW_SHARES[1]
+
+    def keeps(self, dot: DotCandidate) -> bool:
+        """Whether this mark is as it was in the accepted photo, and as strong as the game's ink."""
+        change = self._change_at(dot.place, dot.radius)
+        return change is not None and abs(change.new) < NEW_SHARES[1] and change.strength > FULL_STRENGTH
 
     def _rated(self, edge: Edge) -> Edge:
         clear, novelty = edge.path[~self._drowned.of(edge.path)], self.memory.novelty

@@ -146,7 +146,9 @@ class Comparison:
         """Old ink is trusted where it is only faint. Otherwise it is hidden or, on plain paper, erased."""
         memory, view = self.memory, self.memory.view
         unseen = {
-            dot for dot, found in enumerate(memory.found) if found is None or found.logit < SEEN_DOT_LOGIT
+            dot
+            for dot, found in enumerate(memory.found)
+            if found is None or (found.logit < SEEN_DOT_LOGIT and not self.background.keeps(found))
         }
         gone, doubts = [], []
         for line, stroke in enumerate(self.old_lines):

@@ -19,7 +19,7 @@ from sprouts_scan.rules.embedding import embed
 from sprouts_scan.rules.history import Birth
 from sprouts_scan.rules.position import region_walks
 from sprouts_scan.rules.sketch import Sketch, Stroke
-from sprouts_scan.rules.violations import Foul
+from sprouts_scan.rules.violations import Foul, Violation
 from sprouts_scan.vision.fine_pass import View
 from sprouts_scan.vision.stroke_graph import Kind, StrokeGraph
 
@@ -142,7 +142,9 @@ def _hypotheses(case: Case, reading: Reading) -> Iterator[_Hypothesis]:
         # An approach's logit has the price of a foul in it. Without that, it is the evidence alone.
         against = sum(max(0.0, (each.logit + FOUL_COST) * (1 if each in harmless else -1)) for each in near)
         unpriced = bool(contacts) or not (outcome.legal or reading.breaks_a_rule)
-        cost = reading.cost + against + FOUL_COST * unpriced
+        # Players seldom make a foul that has no simpler name.
+        impossible = any(foul.violation is Violation.IMPOSSIBLE_POSITION for foul in outcome.fouls)
+        cost = reading.cost + against + FOUL_COST * (unpriced + impossible)
         yield _Hypothesis(reading, replace(outcome, cost=cost), likeliest)
 
 

@@ -26,8 +26,8 @@ OWN_SPAN_POINTS = 22
 FREE_WIDTHS = 0.9
 FREE_LOGIT = -8.0
 PLAIN_WIDTHS = 3.0
-# Nearly half of the strips in training are fouls, and far fewer in play. This is part of the difference as a logit.
-FOUL_PRIOR = -0.8
+# Away from a dot the maps see a touch at one point better than the strips do. Their logit counts as far as it is above this.
+MAPS_LOGIT = -1.5
 # Lines that swap sides in the open cross, whatever the ink looks like there.
 SWAPPED_LOGIT = 6.0
 # They may do so within this many dot widths of a dot that they share.
@@ -124,7 +124,7 @@ def _approach(
         value = FREE_LOGIT
     elif detail:
         ((is_foul, is_crossing),) = strip_logits([strip_along(detail, first.path, other, rim)]).tolist()
-        value, crosses = is_foul + FOUL_PRIOR, is_crossing > 0
+        value, crosses = is_foul + max(0.0, value - MAPS_LOGIT) * (beyond.min() > FREE_WIDTHS), is_crossing > 0
     # The networks judge the ink. If that is not as this reading has it, the reading must still pay for its own course.
     if swapped and reach > SWAPPING_WIDTHS:
         value = max(value, SWAPPED_LOGIT * min(1.0, reach - SWAPPING_WIDTHS))

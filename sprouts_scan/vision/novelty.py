@@ -34,8 +34,11 @@ JPEG_QUALITY = 80
 # or new ink would draw the old towards it.
 NODES = 24
 FLOW_CELLS = 39
-# Where there is less texture than this, the flow fades out.
-MIN_TEXTURE = 2e-6
+# Cells with less ink than this are blank paper, and where there is less texture than this, the flow fades out.
+BLANK_INK = 0.015
+MIN_TEXTURE = 1e-5
+# Registration is not further off than this, and a stronger flow could fold the picture.
+MAX_FLOW_CELLS = 4.0
 # Two photos of the same ink differ in contrast by no more than this factor.
 MAX_GAIN = 1.6
 # Old ink does not vanish. Where it seems to within so many cells, by more than this share of a mark's own ink, the
@@ -173,13 +176,13 @@ def _flow(before: Plane, now: Plane) -> NDArray[np.float32]:
     """For each cell, how far its old ink has moved."""
     search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
     search.setFinestScale(1)
-    flow = search.calc(_levels(before), _levels(now), np.empty(0))
-    texture = np.square(before)
+    flow = search.calc(_levels(before), _levels(now), np.empty(0)).clip(-MAX_FLOW_CELLS, MAX_FLOW_CELLS)
+    texture = np.square((before - BLANK_INK).clip(0))
     flow, texture = (cv2.stackBlur(each, (FLOW_CELLS,) * 2) for each in (flow * texture[..., None], texture))
     flow /= texture[..., None] + MIN_TEXTURE
     # Ruling fits itself in many ways, so the flow is followed only where that helps.
     moved = _looked_up(now, _grid(now.shape) + flow)
-    gain = cv2.stackBlur(np.abs(now - before) - np.abs(moved - before), (FLOW_CELLS,) * 2)
+    gain = cv2.stackBlur(texture * (np.abs(now - before) - np.abs(moved - before)), (FLOW_CELLS,) * 2)
     return flow * cv2.blur((gain > 0).astype(np.float32), (FLOW_CELLS // 2,) * 2)[..., None]
 
 

@@ -9,13 +9,14 @@ from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import Points, Vector, distances, heading, middle_value, resample
 from sprouts_scan.referee.answers import CERTAIN
 from sprouts_scan.referee.memory import Memory
+from sprouts_scan.referee.pruning import HOPELESS_LOGIT
 from sprouts_scan.rules.sketch import Sketch
 from sprouts_scan.vision.dots import DotCandidate
 from sprouts_scan.vision.edge_rating import LONG_LINE_WIDTHS
 from sprouts_scan.vision.illumination import sample
 from sprouts_scan.vision.network import logit
 from sprouts_scan.vision.novelty import Change
-from sprouts_scan.vision.stroke_graph import Edge, Kind, StrokeGraph
+from sprouts_scan.vision.stroke_graph import MIN_TIP_POINTS, Edge, Kind, StrokeGraph
 
 # Marks are remembered down to this logit, and as far from the game as a move is likely to go, in the view.
 REMEMBERED_LOGIT = -3.5
@@ -36,7 +37,7 @@ FULL_STRENGTH = 0.6
 DOT_SHARE = 0.6
 LINE_SHARE = 0.18
 # Within this of the game so far, old ink drowns the new.
-DROWNED_PX = 7.0
+DROWNED_PX = 6.0
 
 _DISC = np.array([share * heading(step * np.pi / 6) for step in range(12) for share in (0.3, 0.65, 1.0)])
 
@@ -73,7 +74,7 @@ class Background:
             for dot in graph.dots[old:]
         ]
         edges = [
-            self._rated(edge) if edge.kind is Kind.INK and edge.length > self.width else edge
+            self._rated(edge) if edge.kind is Kind.INK and edge.logit > HOPELESS_LOGIT else edge
             for edge in graph.edges
         ]
         return replace(graph, dots=graph.dots[:old] + dots, edges=edges)
@@ -89,7 +90,7 @@ class Background:
 
     def _rated(self, edge: Edge) -> Edge:
         clear, novelty = edge.path[~self._drowned.of(edge.path)], self.memory.novelty
-        change, value = novelty.of(clear) if novelty and len(clear) > DROWNED_PX else None, edge.logit
+        change, value = novelty.of(clear) if novelty and len(clear) >= MIN_TIP_POINTS else None, edge.logit
         if change and change.new > NEW_SHARES[-1] and abs(value) < CERTAIN:
             if change.strength > FULL_STRENGTH:
                 seen = float(logit(np.median(sample(self.memory.view.maps.line, clear))))

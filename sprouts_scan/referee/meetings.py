@@ -21,6 +21,8 @@ NEAR_PX = 6.0
 JOINED_PX = 1.6
 # A line meets itself only between points this far apart along it.
 OWN_SPAN_POINTS = 22
+# A loop shorter than this may be a sharp corner that was traced the wrong way round.
+KINK_POINTS = 45
 # The rules let lines that share a dot do as they like within this many dot widths of its rim, so such a stretch has
 # this logit. Plain fouls begin a little further out.
 FREE_WIDTHS = 0.9
@@ -126,7 +128,8 @@ def _approach(
         ((is_foul, is_crossing),) = strip_logits([strip_along(detail, first.path, other, rim)]).tolist()
         value, crosses = is_foul + max(0.0, value - MAPS_LOGIT) * (beyond.min() > FREE_WIDTHS), is_crossing > 0
     # The networks judge the ink. If that is not as this reading has it, the reading must still pay for its own course.
-    if swapped and reach > SWAPPING_WIDTHS:
+    kink = first is second and np.diff(run).min() < KINK_POINTS
+    if swapped and reach > SWAPPING_WIDTHS and not kink:
         value = max(value, SWAPPED_LOGIT * min(1.0, reach - SWAPPING_WIDTHS))
     elif gaps.min() < JOINED_PX and reach > PLAIN_WIDTHS:
         value = max(value, min(SWAPPED_LOGIT, np.ptp(here[closest], axis=0).max() / width_px - PLAIN_WIDTHS))

@@ -116,7 +116,8 @@ class Search:
             node < len(self.graph.dots) and self.graph.dots[node].logit > 0 for node in set(edge.nodes)
         )
         if index in self.prior.old_edges:
-            cost = sharing
+            # Nobody draws over an old line all the way from dot to dot.
+            cost = sharing + FOUL_COST * (at_dots == 2)
         elif edge.kind is Kind.INK:
             cost = -min(edge.logit, MAX_LOGIT_PER_WIDTH * (widths + at_dots**2 / 2))
         else:

@@ -41,8 +41,10 @@ PLAIN_SHARE = 0.95
 PLAIN_BEND = 0.03
 # Columns of an edge's features, all of its chain.
 _SHARE, _LENGTH, _FIRM_SHARE, _BEND, _AT_A_DOT = 1, 3, 5, 6, 9
-# However small a piece of its chain, an edge keeps this share of its logit.
+# However small a piece of its chain, an edge keeps this share of its logit. But between the middle two of these
+# logits it has only its own share, or the many pieces of a ghost would add up to a sure line.
 LEAST_WEIGHT = 0.55
+UNSURE_LOGITS = (-1.0, 0.0, 3.5, 6.0)
 # Across a line: its middle, its flanks, and the paper beside it.
 _ACROSS_PX = np.array([-6, -2.5, -1, 0, 1, 2.5, 6])
 # A narrow fan of rays, as x + iy.
@@ -56,8 +58,6 @@ def stroke_graph(view: View, dots: list[DotCandidate] | None = None) -> StrokeGr
     if not graph.edges:
         return graph
     features = edge_features(graph, view)
-    # The pieces of one chain are rated alike, so together they must not count as so many witnesses.
-    weights = np.sqrt(features[:, _SHARE]).clip(LEAST_WEIGHT)
     firm_share, bend, at_a_dot = features[:, [_FIRM_SHARE, _BEND, _AT_A_DOT]].T
     plain = (
         (firm_share > PLAIN_SHARE)
@@ -65,11 +65,14 @@ def stroke_graph(view: View, dots: list[DotCandidate] | None = None) -> StrokeGr
         & (at_a_dot > PLAIN_SHARE)
         & (features[:, _LENGTH] > np.log(2 * LONG_LINE_WIDTHS))
     )
-    logits = np.maximum(classify("edge", features), np.where(plain, PLAIN_LOGIT, -np.inf)).tolist()
+    fitted = np.maximum(classify("edge", features), np.where(plain, PLAIN_LOGIT, -np.inf))
+    # The pieces of one chain are rated alike, so together they must not count as so many witnesses.
+    shares, sure = features[:, _SHARE], np.interp(fitted, UNSURE_LOGITS, (1, 0, 0, 1))
+    weights = shares + sure * (np.sqrt(shares).clip(LEAST_WEIGHT) - shares)
     logits = [
         weight * value if edge.kind is Kind.INK else _within_reason(edge, value, guess, graph, view)
         for edge, weight, value, guess in zip(
-            graph.edges, weights.tolist(), logits, features[:, 0].tolist(), strict=True
+            graph.edges, weights.tolist(), fitted.tolist(), features[:, 0].tolist(), strict=True
         )
     ]
     return replace(

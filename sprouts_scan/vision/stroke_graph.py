@@ -1,6 +1,6 @@
 """The stroke graph: the skeleton cut at candidate dots, with candidate bridges across its gaps."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -137,15 +137,18 @@ class _Bridging:
         self.starts = np.cumsum([0, *(len(edge.path) for edge in edges)])
         self.edge_of = np.repeat(np.arange(len(edges)), np.diff(self.starts))
         self.tree = KDTree(self.points)
+        self.incident: dict[int, list[int]] = defaultdict(list)
+        for index, edge in enumerate(edges):
+            for node in edge.nodes:
+                self.incident[node].append(index)
         self.cuts: dict[int, dict[int, int]] = {}
 
     def from_tips(self) -> Iterator[Edge]:
-        degrees = Counter(node for edge in self.edges for node in edge.nodes)
         tips = [
-            (node, index, self._to_tip(node, edge.path[:: 1 - 2 * side]))
+            (node, index, self._from_tip(node, index))
             for index, edge in enumerate(self.edges)
-            for side, node in enumerate(edge.nodes)
-            if degrees[node] == 1
+            for node in edge.nodes
+            if len(self.incident[node]) == 1
             and len(edge.path) >= MIN_TIP_POINTS
             and (node >= len(self.dots) or self.dots[node].logit < 0)
         ]
@@ -180,9 +183,18 @@ class _Bridging:
             made |= {frozenset(offer.nodes) for offer in offers[:BRIDGES_PER_TIP]}
             yield from self._to_line(node, index, path, ahead)
 
-    def _to_tip(self, node: int, path: Points) -> Points:
-        """The place where a pen was set down looks a little like a dot, and the line's tip lies inside that."""
-        return path if node >= len(self.dots) else np.vstack([self.dots[node].place, path])
+    def _from_tip(self, node: int, index: int) -> Points:
+        """The line that ends at this node, as far as its first fork or dot."""
+        # The place where a pen was set down looks a little like a dot, and the line's tip lies inside that.
+        parts = [self.dots[node].place[None]] if node < len(self.dots) else []
+        while True:
+            edge = self.edges[index]
+            side = edge.nodes.index(node)
+            parts.append(edge.path[:: 1 - 2 * side])
+            node = edge.nodes[1 - side]
+            if node < len(self.dots) or len(self.incident[node]) != 2:
+                return np.vstack(parts)
+            index = sum(self.incident[node]) - index
 
     def _to_line(self, node: int, index: int, path: Points, ahead: Vector) -> Iterator[Edge]:
         near = np.array(self.tree.query_ball_point(path[0], SIDEWAYS_WIDTHS * self.width_px), int)

@@ -33,6 +33,8 @@ MOST_LOGITS = (-5.0, 1.0, 16.0)
 # strength, it is neither ruling nor a diagram nor a ghost, and the network's own opinion stands.
 NEW_WEIGHT = 1.4
 FULL_STRENGTH = 0.6
+# Old ink as strong as that may be a move that went unseen. This is added to its logit, so that a plain one is still found.
+OVERLOOKED_LOGIT = -7.0
 # A new dot on an old line has at least about this share to itself. Elsewhere, a new line through an old letter has this.
 DOT_SHARE = 0.6
 LINE_SHARE = 0.18
@@ -105,8 +107,10 @@ class Background:
             return -CERTAIN
         if change is None:
             return value
-        shares = ((change.new + change.unsure, NEW_SHARES), (change.left, LEFT_SHARES))
-        return min(value, *(float(np.interp(share, steps, MOST_LOGITS)) for share, steps in shares))
+        most = float(np.interp(change.new + change.unsure, NEW_SHARES, MOST_LOGITS))
+        if change.strength > FULL_STRENGTH:
+            most = max(most, value + OVERLOOKED_LOGIT)
+        return min(value, most, float(np.interp(change.left, LEFT_SHARES, MOST_LOGITS)))
 
     def _change_at(self, place: Vector, radius_px: float) -> Change | None:
         """Of a dot's darker half, since it may be a ring."""

@@ -243,6 +243,7 @@ class Comparison:
             if dot.logit > (PLAIN_LOGIT if outcome.births else 0)
             and max(dot.crossed_out, dot.scribbled) < ERASED
             and distances(sketch.places, dot.place).min() > LABEL_WIDTHS * self.width
+            and not self.background.holds(dot.place, dot.radius)
         ] + [
             Doubt(Reason.FAINT_LINE, as_place(edge.middle), Question.LINE)
             for index, edge in enumerate(self.graph.edges)

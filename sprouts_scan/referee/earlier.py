@@ -23,7 +23,9 @@ def reconsidered(ruling: Ruling, before: Drawing, view: View) -> Ruling:
     faint = any(d.code in (Reason.FAINT_LINE, Reason.UNCLEAR_DOT) and not d.question for d in ruling.doubts)
     if not (lost or gone or faint):
         return ruling
-    for back, earlier in enumerate(before.stages()[-2::-1][:MOST_MOVES_BACK], 1):
+    # Against the backdrop, a move that is still there would pass for background.
+    stages = replace(before, backdrop=None).stages()
+    for back, earlier in enumerate(stages[-2::-1][:MOST_MOVES_BACK], 1):
         # Bare dots fit any fresh sheet.
         fit = follow(earlier, view, ()) if earlier.lines or back == 1 else None
         if not (fit and fit.drawing and fit.verdict.accepted and len(fit.moves) <= back):

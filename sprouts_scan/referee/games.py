@@ -216,9 +216,8 @@ def _apart(a: Group, b: Group, gap: float, starting_dots: int | None) -> bool:
     fewer, more = sorted((a.starting_dots, b.starting_dots))
     size = max(a.size, b.size)
     well_on = min(len(a.strokes), len(b.strokes)) >= WELL_ON_LINES
-    if starting_dots and not well_on:
-        reach = FAR_SHARE if a.is_plain_dot or b.is_plain_dot else NEAR_SHARE
-        return fewer >= starting_dots or (more >= starting_dots and gap > reach * size)
+    if starting_dots and not (well_on or a.is_plain_dot or b.is_plain_dot):
+        return fewer >= starting_dots or (more >= starting_dots and gap > NEAR_SHARE * size)
     if starting_dots and fewer >= starting_dots:
         return True
     return gap > (NEAR_SHARE if well_on else FAR_SHARE) * size and (well_on or more >= 3)

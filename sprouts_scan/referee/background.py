@@ -9,14 +9,13 @@ from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import Points, Vector, distances, heading, middle_value, resample
 from sprouts_scan.referee.answers import CERTAIN
 from sprouts_scan.referee.memory import Memory
-from sprouts_scan.referee.pruning import HOPELESS_LOGIT
 from sprouts_scan.rules.sketch import Sketch
 from sprouts_scan.vision.dots import DotCandidate
 from sprouts_scan.vision.edge_rating import LONG_LINE_WIDTHS
 from sprouts_scan.vision.illumination import sample
 from sprouts_scan.vision.network import logit
 from sprouts_scan.vision.novelty import Change
-from sprouts_scan.vision.stroke_graph import MIN_TIP_POINTS, Edge, Kind, StrokeGraph
+from sprouts_scan.vision.stroke_graph import HOPELESS_LOGIT, MIN_TIP_POINTS, Edge, Kind, StrokeGraph
 
 # Marks are remembered down to this logit, and as far from the game as a move is likely to go, in the view.
 REMEMBERED_LOGIT = -3.5
@@ -83,7 +82,9 @@ class Background:
 
     def holds(self, place: Vector, radius_px: float) -> bool:
         """Whether the accepted photo showed this dot already."""
-        return (change := self._change_at(place, radius_px)) is not None and change.new + change.unsure < NEW_SHARES[1]
+        return (
+            change := self._change_at(place, radius_px)
+        ) is not None and change.new + change.unsure < NEW_SHARES[1]
 
     def keeps(self, dot: DotCandidate) -> bool:
         """Whether this mark is as it was in the accepted photo, and as strong as the game's ink."""

@@ -14,9 +14,9 @@ from sprouts_scan.referee.background import Background
 from sprouts_scan.referee.decision import Case, Outcome
 from sprouts_scan.referee.findings import Doubt, Reason
 from sprouts_scan.referee.gates import hidden_by, hidden_first
-from sprouts_scan.referee.meetings import CURL_LOGIT, approaches
+from sprouts_scan.referee.meetings import CURL_LOGIT, Approach, approaches, fanned_out
 from sprouts_scan.referee.memory import Memory
-from sprouts_scan.referee.pruning import HOPELESS_LOGIT, worth_weighing
+from sprouts_scan.referee.pruning import worth_weighing
 from sprouts_scan.referee.search import ERASED, Prior
 from sprouts_scan.rules.embedding import embed
 from sprouts_scan.rules.position import same_position
@@ -24,7 +24,7 @@ from sprouts_scan.rules.sketch import Sketch, Stroke
 from sprouts_scan.rules.violations import Foul, Violation, judge_change
 from sprouts_scan.vision.illumination import PAPER_LEVEL, sample
 from sprouts_scan.vision.quality import BLANK_CONTRAST, Conditions, contrast_of
-from sprouts_scan.vision.stroke_graph import Kind
+from sprouts_scan.vision.stroke_graph import HOPELESS_LOGIT, Kind
 
 # A dot lies on an old line if that passes within this share of its radius.
 ON_LINE_RADII = 0.8
@@ -68,10 +68,21 @@ class Comparison:
         self.graph = replace(graph, dots=graph.dots[:old] + new)
 
     @cached_property
+    def _known(self) -> tuple[Sketch, list[Approach]]:
+        """The old drawing and its forks: as this photo shows it, unless that is another map."""
+        memory, old = self.memory, self.before.dot_count
+        radii = tuple(dot.radius for dot in self.graph.dots[:old])
+        retraced = [new or old for new, old in zip(memory.retraced, memory.remembered, strict=True)]
+        for lines in (retraced, memory.remembered):
+            known = Sketch(memory.places, radii, (1.0,) * old, tuple(lines))
+            forks = [each for each in approaches(known, memory.view.maps, self.graph) if each.fork]
+            if same_position(embed(known.places, fanned_out(known, forks).edges()), self.before):
+                return known, forks
+        return known, []
+
+    @property
     def old_lines(self) -> tuple[Stroke, ...]:
-        return tuple(
-            new or old for new, old in zip(self.memory.retraced, self.memory.remembered, strict=True)
-        )
+        return self._known[0].strokes
 
     @property
     def case(self) -> Case:
@@ -92,18 +103,8 @@ class Comparison:
                 if self._line_under(graph.dots[dot].place, graph.dots[dot].radius) is not None
             ),
         )
-        radii, maps = tuple(dot.radius for dot in graph.dots[: len(old)]), self.memory.view.maps
-        known = Sketch(self.memory.places, radii, (1.0,) * len(old), self.old_lines)
-        forks = [each for each in approaches(known, maps, graph) if each.fork]
-        return Case(
-            graph.part(dots, edges),
-            self.memory.view,
-            prior,
-            self._assess,
-            self.answers,
-            self.old_lines,
-            forks,
-        )
+        view, forks = self.memory.view, self._known[1]
+        return Case(graph.part(dots, edges), view, prior, self._assess, self.answers, self.old_lines, forks)
 
     def _line_under(self, place: np.ndarray, radius_px: float) -> int | None:
         """The old line that a dot at this place would lie on. A line traced with a finger may be anywhere near."""

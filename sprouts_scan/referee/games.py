@@ -76,10 +76,14 @@ class Group:
         return len(self.dots) == 1 and not self.strokes and self.sketch.confidences[0] > PLAIN_DOT
 
     @property
+    def is_sure(self) -> bool:
+        return median(self.sketch.confidences) >= SURE_DOT
+
+    @property
     def is_doodle(self) -> bool:
         if not self.dots or len(self.dots) >= GROWN_DOTS:
             return not self.dots
-        unsure = self.mess > 1 and median(self.sketch.confidences) < SURE_DOT
+        unsure = self.mess > 1 and not self.is_sure
         return unsure or self.mess > MAX_MESS_PER_DOT * len(self.dots) + 1
 
     @cached_property
@@ -215,6 +219,10 @@ def _clusters(pieces: list[Group], starting_dots: int | None) -> list[Group]:
 def _apart(a: Group, b: Group, gap: float, starting_dots: int | None) -> bool:
     fewer, more = sorted((a.starting_dots, b.starting_dots))
     size = max(a.size, b.size)
+    # The pieces of one game share its starting dots, so one is not plain where the other is doubtful.
+    unlike = a.strokes and b.strokes and a.is_sure != b.is_sure
+    if unlike and not starting_dots and gap > NEAR_SHARE * size:
+        return True
     well_on = min(len(a.strokes), len(b.strokes)) >= WELL_ON_LINES
     if starting_dots and not (well_on or a.is_plain_dot or b.is_plain_dot):
         return fewer >= starting_dots or (more >= starting_dots and gap > NEAR_SHARE * size)

@@ -25,8 +25,6 @@ LOCAL_WIDTHS = 4.0
 SOFTEST_PERCENTILE = 75
 # It is also blurred if that ink is this many times as soft as the sharper ink of the game. Pens alone differ less.
 UNEVEN_FOCUS_RATIO = 1.5
-# Or if some dots are this many times as soft as the sharpest. A solid dot is half as soft again as a ring.
-UNEVEN_DOTS_RATIO = 1.8
 # Dots smaller than this, in the photo's own pixels, cannot be told from a thick place in a line.
 MIN_DOT_RADIUS_PX = 2.0
 # A line that takes less of the light than this may fade out altogether, so its end proves nothing.
@@ -98,19 +96,11 @@ def _is_softer(conditions: Conditions, part: np.ndarray, sketch: Sketch) -> bool
     return bool(sketch.strokes) and soft_px > UNEVEN_FOCUS_RATIO * sharp_px
 
 
-def _has_soft_dots(conditions: Conditions, sketch: Sketch, radius_px: float) -> bool:
-    """Lines that are out of focus look like ghosts, so some soft dots may be all that shows of the blur."""
-    sharpest_px, soft_px = (
-        conditions.edge_width_px(sketch.places, radius_px + 2, at) for at in (0, SOFTEST_PERCENTILE)
-    )
-    return soft_px > max(SHARP_EDGE_PX, UNEVEN_DOTS_RATIO * sharpest_px)
-
-
 def _photo_doubt(conditions: Conditions, sketch: Sketch, dot_width_px: float) -> Doubt | None:
     radius, ink = float(np.median(sketch.radii)), sketch.ink
     if conditions.too_dark:
         return Doubt(Reason.TOO_DARK)
-    if _is_blurred(conditions, ink, radius) or _has_soft_dots(conditions, sketch, radius):
+    if _is_blurred(conditions, ink, radius):
         return Doubt(Reason.BLURRED)
     if (cover := conditions.cover_over(ink, dot_width_px)) is not None:
         return Doubt(Reason.COVERED, as_place(cover))

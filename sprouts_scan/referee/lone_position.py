@@ -1,7 +1,9 @@
 """Asks the rules about a game that is seen alone, with no earlier photo to count against."""
 
 from dataclasses import replace
+from itertools import combinations, pairwise
 
+import networkx as nx
 import numpy as np
 import shapely
 
@@ -21,12 +23,15 @@ from sprouts_scan.vision.dots import DotCandidate
 from sprouts_scan.vision.fine_pass import View
 from sprouts_scan.vision.illumination import sample
 from sprouts_scan.vision.quality import Conditions, contrast_of
-from sprouts_scan.vision.stroke_graph import Kind, StrokeGraph
+from sprouts_scan.vision.stroke_graph import HOPELESS_LOGIT, Edge, Kind, StrokeGraph
 
 # So many dot widths of line with this logit and this in the line map, in or at a game and no part of it, may be a move whose ends went unseen.
 FLOATING_WIDTHS = 5.0
 POSSIBLE_LOGIT = -1.2
 POSSIBLE_LINE = 0.45
+# So may a way between two of its dots that has this share of its palest line's contrast, and is further than this from its lines.
+INKED_SHARE = 0.75
+TAKEN_PX = 4.0
 # A count that does not add up is called a foul only if every dot and line is at least this sure.
 SURE = 0.99
 # A page with this many rejected candidates is full of other things. A game on it must have mostly dots this sure.
@@ -124,6 +129,33 @@ def _passed_over(sketch: Sketch, graph: StrokeGraph, view: View) -> DotCandidate
     return None
 
 
+def _unused_way(sketch: Sketch, graph: StrokeGraph, view: View) -> Edge | None:
+    """The longest piece of an inked way from one dot to another that the reading does not take, whatever the maps say."""
+    if not sketch.strokes:
+        return None
+    least = INKED_SHARE * min(contrast_of(stroke.path, view) for stroke in sketch.strokes)
+    edges = [edge for edge in graph.edges if edge.logit > HOPELESS_LOGIT]
+    ways = nx.Graph()
+    for edge, taken in zip(
+        edges, Nearness([sketch.ink], TAKEN_PX).shares_of([e.path for e in edges]), strict=True
+    ):
+        if (
+            taken < 0.5
+            and contrast_of(edge.path, view) > least
+            and view.maps.marks_at(edge.path).scribble.max() < 0.5
+        ):
+            ways.add_edge(*edge.nodes, edge=edge, weight=edge.length)
+    dots = {node for node, dot in enumerate(graph.dots) if distances(sketch.places, dot.place).min() < 1}
+    for piece in nx.connected_components(ways):
+        for first, last in combinations(piece & dots, 2):
+            way = [
+                ways.edges[pair]["edge"] for pair in pairwise(nx.shortest_path(ways, first, last, "weight"))
+            ]
+            if sum(edge.length for edge in way) > graph.dot_width_px / 2:
+                return max(way, key=lambda edge: edge.length)
+    return None
+
+
 def checked_alone(outcome: Outcome, graph: StrokeGraph, view: View) -> Outcome:
     """The outcome, with a doubt where something that the network missed altogether would explain it as well."""
     sketch, violations = outcome.sketch, {foul.violation for foul in outcome.fouls}
@@ -141,6 +173,8 @@ def checked_alone(outcome: Outcome, graph: StrokeGraph, view: View) -> Outcome:
     )
     if outcome.legal and (dot := _passed_over(sketch, graph, view)):
         return replace(outcome, doubts=[Doubt(Reason.UNCLEAR_DOT, as_place(dot.place), Question.DOT)])
+    if outcome.legal and (way := _unused_way(sketch, graph, view)):
+        return replace(outcome, doubts=[Doubt(Reason.FAINT_LINE, as_place(way.middle), Question.LINE)])
     floating = [
         edge
         for edge in graph.edges

@@ -1,8 +1,10 @@
 """Finds where a sketch's lines come close, and weighs whether they cross, touch or stay apart there."""
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 import shapely
@@ -21,8 +23,6 @@ NEAR_PX = 6.0
 JOINED_PX = 1.6
 # A line meets itself only between points this far apart along it.
 OWN_SPAN_POINTS = 22
-# A loop shorter than this may be a sharp corner that was traced the wrong way round.
-KINK_POINTS = 45
 # The rules let lines that share a dot do as they like within this many dot widths of its rim, so such a stretch has
 # this logit. Plain fouls begin a little further out.
 FREE_WIDTHS = 0.9
@@ -75,7 +75,21 @@ def approaches(
         _approach(sketch, maps, graph.dot_width_px, points, run, tuple(owner[run[0]].tolist()), detail)
         for run in _runs(pairs, owner)
     ]
-    return found + list(_curls(sketch, maps, graph, first_new))
+    return [*found, *_ties(sketch, first_new), *_curls(sketch, maps, graph, first_new)]
+
+
+def _ties(sketch: Sketch, first_new: int) -> Iterator[Approach]:
+    """Two lines that leave a dot's rim at the same point, and part at once, have no order round it yet."""
+    ends = defaultdict(list)
+    for index, stroke in enumerate(sketch.strokes):
+        for dot, at_rim in ((stroke.start, stroke.path[1]), (stroke.end, stroke.path[-2])):
+            if dot is not None:
+                ends[dot].append((index, at_rim))
+    for dot, own in ends.items():
+        for (first, here), (second, there) in combinations(own, 2):
+            if second >= first_new and math.dist(here, there) < JOINED_PX:
+                contact = Contact(Meeting.TOUCH, as_place(here), (first, second))
+                yield Approach(contact, FREE_LOGIT, (dot, sketch.radii[dot] + JOINED_PX), False)
 
 
 def _curls(sketch: Sketch, maps: InkMaps, graph: StrokeGraph, first_new: int) -> Iterator[Approach]:
@@ -126,10 +140,12 @@ def _approach(
         value = FREE_LOGIT
     elif detail:
         ((is_foul, is_crossing),) = strip_logits([strip_along(detail, first.path, other, rim)]).tolist()
-        value, crosses = is_foul + max(0.0, value - MAPS_LOGIT) * (beyond.min() > FREE_WIDTHS), is_crossing > 0
+        value, crosses = (
+            is_foul + max(0.0, value - MAPS_LOGIT) * (beyond.min() > FREE_WIDTHS),
+            is_crossing > 0,
+        )
     # The networks judge the ink. If that is not as this reading has it, the reading must still pay for its own course.
-    kink = first is second and np.diff(run).min() < KINK_POINTS
-    if swapped and reach > SWAPPING_WIDTHS and not kink:
+    if swapped and reach > SWAPPING_WIDTHS:
         value = max(value, SWAPPED_LOGIT * min(1.0, reach - SWAPPING_WIDTHS))
     elif gaps.min() < JOINED_PX and reach > PLAIN_WIDTHS:
         value = max(value, min(SWAPPED_LOGIT, np.ptp(here[closest], axis=0).max() / width_px - PLAIN_WIDTHS))

@@ -5,11 +5,8 @@ from collections.abc import Collection
 
 import networkx as nx
 
-from sprouts_scan.vision.stroke_graph import Kind, StrokeGraph
+from sprouts_scan.vision.stroke_graph import HOPELESS_LOGIT, Kind, StrokeGraph
 
-# A dot below this logit, or an edge on no way from dot to dot that goes against less than this, is in no reading
-# that comes near the best.
-HOPELESS_LOGIT = -6.0
 # This bounds the time. A game of 30 dots needs about half as many.
 MAX_EDGES = 240
 

@@ -9,12 +9,12 @@ from scipy.spatial import KDTree
 from sprouts_scan.polyline import project
 from sprouts_scan.referee.answers import CERTAIN
 from sprouts_scan.referee.games import NEAR_SHARE, Group, Split
-from sprouts_scan.referee.pruning import HOPELESS_LOGIT, worth_weighing
+from sprouts_scan.referee.pruning import worth_weighing
 from sprouts_scan.vision.dots import DotCandidate, dot_width_px
 from sprouts_scan.vision.fine_pass import View
 from sprouts_scan.vision.quality import Conditions
 from sprouts_scan.vision.resampling import Box
-from sprouts_scan.vision.stroke_graph import StrokeGraph
+from sprouts_scan.vision.stroke_graph import HOPELESS_LOGIT, StrokeGraph
 
 # Candidates within this many dot widths of a game are weighed with it.
 REACH_WIDTHS = 4.0

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from sprouts_scan.referee.meetings import approaches
-from sprouts_scan.referee.pruning import HOPELESS_LOGIT, MAX_EDGES, worth_weighing
+from sprouts_scan.referee.pruning import MAX_EDGES, worth_weighing
 from sprouts_scan.referee.search import Prior, Reading, Search
 from sprouts_scan.referee.tracing import trace
 from sprouts_scan.rules.sketch import Sketch
 from sprouts_scan.vision.network import InkMaps
-from sprouts_scan.vision.stroke_graph import StrokeGraph
+from sprouts_scan.vision.stroke_graph import HOPELESS_LOGIT, StrokeGraph
 
 
 def survey(graph: StrokeGraph, maps: InkMaps) -> Sketch | None:

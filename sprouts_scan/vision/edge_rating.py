@@ -42,7 +42,7 @@ PLAIN_BEND = 0.03
 # Columns of an edge's features, all of its chain.
 _SHARE, _LENGTH, _FIRM_SHARE, _BEND, _AT_A_DOT = 1, 3, 5, 6, 9
 # However small a piece of its chain, an edge keeps this share of its logit. But between the middle two of these
-# logits it has only its own share, or the many pieces of a ghost would add up to a sure line.
+# logits it has only the root of its own share, or the many pieces of a ghost would add up to a sure line.
 LEAST_WEIGHT = 0.55
 UNSURE_LOGITS = (-1.0, 0.0, 3.5, 6.0)
 # Across a line: its middle, its flanks, and the paper beside it.
@@ -67,8 +67,8 @@ def stroke_graph(view: View, dots: list[DotCandidate] | None = None) -> StrokeGr
     )
     fitted = np.maximum(classify("edge", features), np.where(plain, PLAIN_LOGIT, -np.inf))
     # The pieces of one chain are rated alike, so together they must not count as so many witnesses.
-    shares, sure = features[:, _SHARE], np.interp(fitted, UNSURE_LOGITS, (1, 0, 0, 1))
-    weights = shares + sure * (np.sqrt(shares).clip(LEAST_WEIGHT) - shares)
+    shares, sure = np.sqrt(features[:, _SHARE]), np.interp(fitted, UNSURE_LOGITS, (1, 0, 0, 1))
+    weights = shares + sure * (shares.clip(LEAST_WEIGHT) - shares)
     logits = [
         weight * value if edge.kind is Kind.INK else _within_reason(edge, value, guess, graph, view)
         for edge, weight, value, guess in zip(

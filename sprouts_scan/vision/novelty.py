@@ -154,7 +154,9 @@ class Novelty:
             for each in (self.strength, self.refused, self.vanished)
         )
         own = max(own, FAINTEST_INK)
-        return Change(added / own, max(0.0, vanished / own - VANISHED_SHARE), now, now / max(refused, FAINTEST_INK))
+        return Change(
+            added / own, max(0.0, vanished / own - VANISHED_SHARE), now, now / max(refused, FAINTEST_INK)
+        )
 
     def with_refused(self) -> Backdrop:
         """All ink that has been seen since the backdrop, this view's too. An eraser smears it, so its peaks count."""

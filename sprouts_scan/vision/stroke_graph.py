@@ -15,7 +15,10 @@ from sprouts_scan.polyline import Points, Vector, angle_between_deg, distances, 
 from sprouts_scan.vision.dots import DotCandidate, dot_width_px
 from sprouts_scan.vision.skeleton import Track
 
-# A dot owns the skeleton within its radius and this.
+# A dot below this logit, or an edge on no way from dot to dot that goes against less than this, is in no reading
+# that comes near the best.
+HOPELESS_LOGIT = -6.0
+# Any other dot owns the skeleton within its radius and this.
 RIM_PX = 1.0
 # In dot widths, how far a bridge may reach: from a tip, further if it is aimed this well; from a tip to the side
 # of a line; and from a dot's rim to a line that passes it.
@@ -103,6 +106,8 @@ def _cut_at_dots(dots: list[DotCandidate], tracks: list[Track], new_nodes: Itera
     points = np.vstack([np.empty((0, 2)), *(track.path for track in tracks)])
     owners, claims = np.full(len(points), -1), np.full(len(points), RIM_PX)
     for index, dot in enumerate(dots):
+        if dot.logit < HOPELESS_LOGIT:
+            continue
         claim = distances(points, dot.place) - dot.radius
         owners[claim < claims], claims = index, np.minimum(claim, claims)
     starts = np.cumsum([0, *(len(track.path) for track in tracks)]).tolist()
@@ -124,7 +129,9 @@ def _without_stubs(edges: list[Edge], dot_count: int) -> list[Edge]:
     return [
         edge
         for edge in edges
-        if len(edge.path) >= MIN_TIP_POINTS or not min(edge.nodes) < dot_count <= max(edge.nodes) or degrees[max(edge.nodes)] > 1
+        if len(edge.path) >= MIN_TIP_POINTS
+        or not min(edge.nodes) < dot_count <= max(edge.nodes)
+        or degrees[max(edge.nodes)] > 1
     ]
 
 

@@ -1,11 +1,14 @@
+import base64
 import json
 from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 
 from sprouts_scan import Answer, Finding, InputError, Question, Referee, Ruling, Verdict, load_game
+from sprouts_scan.game.drawing import Backdrop
 from sprouts_scan.game.record import load_record, ruling_from_data, ruling_to_data
 from tests.game.games import fouled, opening, record_of, refereed
 
@@ -23,6 +26,18 @@ def assert_same(a, b):
         assert np.array_equal(a, b)
 
 
+BACKDROP = Backdrop(np.eye(3), base64.b64encode(cv2.imencode(".jpg", np.eye(8, dtype=np.uint8))[1]).decode())
+
+
+def test_a_damaged_backdrop_is_named():
+    last = refereed(1).rulings[-1]
+    damaged = replace(
+        last, drawing=replace(last.drawing, backdrop=replace(BACKDROP, jpeg=BACKDROP.jpeg[40:]))
+    )
+    with pytest.raises(InputError, match="picture of the earlier ink is damaged"):
+        load_record(record_of(Referee(rulings=[damaged])))
+
+
 def test_every_field_comes_back_exactly():
     referee = refereed(1)
     last, answer = referee.rulings[-1], Answer(Question.TOUCH, 1 / 3, 2.5, yes=False)
@@ -31,7 +46,8 @@ def test_every_field_comes_back_exactly():
         lines=tuple(replace(line, confidence=np.float32(0.7), traced=True) for line in last.drawing.lines),
         answers=(answer,),
         strays=(np.array([[1.5, 2 / 7]]),),
-        stray_contrasts=(0.25,),
+        backdrop=BACKDROP,
+        refused=BACKDROP,
         dismissed=(np.array([[3.0, 4.0], [5.0, 6.0]]),),
     )
     doubt = Finding("crowded", "Do these lines touch?", 3.25, 4.0, Question.TOUCH)

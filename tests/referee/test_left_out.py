@@ -21,9 +21,8 @@ def start_without_c(*, mark_seen):
     kept = [dot for dot in drawing.dots if dot.label != label_at(drawing, view.at(C))]
     kept = tuple(replace(dot, label=label) for dot, label in zip(kept, "AB", strict=True))
     strays = (np.array([view.at(C)]),) * mark_seen
-    return replace(
-        ruling, drawing=replace(drawing, dots=kept, strays=strays, stray_contrasts=(0.5,) * mark_seen)
-    )
+    backdrop = drawing.backdrop if mark_seen else None
+    return replace(ruling, drawing=replace(drawing, dots=kept, strays=strays, backdrop=backdrop))
 
 
 @pytest.mark.parametrize("ink", [A_TO_C, ONE_MOVE], ids=["joined", "still bare"])

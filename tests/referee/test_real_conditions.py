@@ -98,31 +98,6 @@ def test_a_game_is_followed_beside_a_diagram():
     assert [ruling.verdict for ruling in referee.rulings] == ["start", "legal", "legal"]
 
 
-class TestWhatWasThereBefore:
-    """A stroke lies where the next move could go, and the accepted photo shows that it is no part of the game."""
-
-    stroke = line(B, (30, 5), C)
-
-    def referee(self, contrast):
-        view = View(1)
-        start = Referee().judge(view.photo(ONE_MOVE))
-        stray = view.camera.to_photo(self.stroke.marks[0].path)
-        return Referee(
-            rulings=[
-                replace(start, drawing=replace(start.drawing, strays=(stray,), stray_contrasts=(contrast,)))
-            ]
-        )
-
-    def test_is_never_called_a_foul(self):
-        photo = View(2).photo(ONE_MOVE + self.stroke)
-        assert codes(self.referee(0.1).judge(photo).violations) == ["missing_dot"]
-        assert self.referee(0.5).judge(photo).violations == ()
-
-    def test_unless_it_was_paler_then(self):
-        ruling = self.referee(0.1).judge(View(2).photo(ONE_MOVE + self.stroke + dots((30, 5))))
-        assert ruling.verdict == "legal"
-
-
 LAYOUT = Layout("a4", 3)
 
 

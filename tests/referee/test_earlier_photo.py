@@ -1,0 +1,77 @@
+"""The earlier photo's pixels tell new ink from what was there before, and from the ghost of a foul."""
+
+from dataclasses import replace
+
+import pytest
+
+from sprouts_scan import Referee
+from sprouts_scan.polyline import length, project
+from sprouts_scan.referee.following import recall
+from sprouts_scan.simulator.marks import Ink
+from sprouts_scan.simulator.page import Page
+from sprouts_scan.vision.fine_pass import view_of
+from tests.sheets import ONE_MOVE, B, C, View, codes, dots, line
+
+STROKE = line(B, (30, 5), C)
+MOVE = STROKE + dots((30, 5))
+
+
+def rubbed(ink, left):
+    return Ink([replace(mark, left=left, smear_mm=0.2) for mark in ink.marks])
+
+
+def after(*inks):
+    referee = Referee()
+    for seed, ink in enumerate(inks, 1):
+        referee.judge(View(seed).photo(ink))
+    return referee
+
+
+def accepted_beside(ink):
+    """A referee that took this ink for no part of the game."""
+    start = after(ONE_MOVE).rulings[0]
+    beside = Referee().judge(View(1).photo(ONE_MOVE + ink)).drawing.backdrop
+    return Referee(rulings=[replace(start, drawing=replace(start.drawing, backdrop=beside))])
+
+
+@pytest.mark.parametrize("ruling", ["plain", "squared"])
+def test_only_what_was_added_is_new_from_any_angle(ruling):
+    page, later = Page(ruling, seed=3, texture_seed=3), View(2, tilt_deg=30, px_per_mm=5.5)
+    before = Referee().judge(View(1).photo(ONE_MOVE, page)).drawing
+    memory = recall(before, view_of(later.photo(ONE_MOVE + MOVE, page, brightness=0.6)))
+    old, new = (
+        memory.novelty.of(project(memory.view.from_photo, later.camera.to_photo(path)))
+        for path in (max((mark.path for mark in ink.marks), key=length) for ink in (ONE_MOVE, MOVE))
+    )
+    assert abs(old.new) < 0.2 and 0.75 < new.new < 1.25
+
+
+def test_a_stroke_that_was_there_before_is_no_foul():
+    photo = View(2).photo(ONE_MOVE + rubbed(STROKE, 0.55))
+    assert accepted_beside(rubbed(STROKE, 0.55)).judge(photo).verdict == "no_change"
+    assert codes(after(ONE_MOVE).judge(View(2).photo(ONE_MOVE + STROKE)).violations) == ["missing_dot"]
+
+
+def test_a_move_drawn_over_a_ghost_counts():
+    ruling = accepted_beside(rubbed(STROKE, 0.25)).judge(View(2).photo(ONE_MOVE + MOVE))
+    assert ruling.verdict == "legal"
+
+
+def test_a_bold_move_that_went_unseen_is_found_later():
+    assert accepted_beside(MOVE).judge(View(2).photo(ONE_MOVE + MOVE)).verdict == "legal"
+
+
+def test_the_ghost_of_a_foul_is_no_line():
+    referee = after(ONE_MOVE, ONE_MOVE + STROKE, ONE_MOVE + rubbed(STROKE, 0.4))
+    assert [ruling.verdict for ruling in referee.rulings] == ["start", "illegal", "no_change"]
+
+
+def test_a_curve_that_only_lacked_its_dot_counts_however_often_it_was_refused():
+    referee = after(ONE_MOVE, *[ONE_MOVE + STROKE] * 2, ONE_MOVE + MOVE)
+    assert [ruling.verdict for ruling in referee.rulings] == ["start", "illegal", "illegal", "legal"]
+
+
+def test_a_drawing_without_a_backdrop_is_followed():
+    start = after(ONE_MOVE).rulings[0]
+    referee = Referee(rulings=[replace(start, drawing=replace(start.drawing, backdrop=None))])
+    assert referee.judge(View(2).photo(ONE_MOVE + MOVE)).verdict == "legal"

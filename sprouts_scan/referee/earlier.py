@@ -32,7 +32,8 @@ def reconsidered(ruling: Ruling, before: Drawing, view: View) -> Ruling:
             continue
         if not gone and same_position(fit.drawing.position, before.position):
             return Ruling("", Verdict.NO_CHANGE, fit.drawing) if lost else ruling
-        if not (lost or gone):
+        # Moves that read otherwise than before may only be misread, so it takes missing ink to call a foul.
+        if not gone and (fit.moves or not lost):
             return replace(ruling, take_back=back)
         foul = _ink_removed(before, earlier, view)
         return Ruling("", Verdict.ILLEGAL, ruling.drawing or fit.drawing, violations=(foul,), take_back=back)

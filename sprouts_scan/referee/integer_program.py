@@ -12,8 +12,9 @@ import highspy
 import numpy as np
 from numpy.typing import NDArray
 
-# This bounds the time: each takes up to a millisecond.
+# These bound the time: so many linear programs, or fewer if they have more variables in all than the second.
 MAX_LINEAR_PROGRAMS = 700
+MAX_VARIABLES_SOLVED = 500_000
 TOLERANCE = 1e-5
 
 Terms = dict[int, float]
@@ -67,7 +68,7 @@ class Solutions:
     def next(self, cheaper_than: float = np.inf) -> tuple[NDArray[np.float64], float] | None:
         """The values and the cost of the cheapest solution not yet given."""
         while self.waiting and self.waiting[0][0] < cheaper_than:
-            if self.solved >= MAX_LINEAR_PROGRAMS:
+            if self.solved >= min(MAX_LINEAR_PROGRAMS, MAX_VARIABLES_SOLVED / len(self.columns)):
                 self.complete = False
                 return None
             *_, depth, bounds = heapq.heappop(self.waiting)

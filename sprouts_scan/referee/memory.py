@@ -25,10 +25,10 @@ from sprouts_scan.vision.stroke_graph import Kind, StrokeGraph
 # finger, within more.
 TOLERANCE_WIDTHS = 0.4
 TRACED_TOLERANCE_WIDTHS = 2.0
-# Its lines hold a dot in place, which keeps it from moving to its letter.
-DOT_TOLERANCE_WIDTHS = 0.6
-BARE_DOT_TOLERANCE_WIDTHS = 1.0
-# Far from the rest of the ink registration is rougher, so a bare dot with this logit may be this many times further off.
+DOT_TOLERANCE_WIDTHS = 1.0
+# A dot on lines moves less far to a mark that is not surely a dot, since that may be its letter.
+HELD_TOLERANCE_WIDTHS = 0.6
+# Far from the rest of the ink registration is rougher, so a dot with this logit may be this many times further off.
 PLAIN_DOT_LOGIT = 3.0
 STRAYED_DOT_RATIO = 2.2
 # An old dot counts with at least this logit, however it looks now.
@@ -85,11 +85,12 @@ class Memory:
     def _match_dots(self, expected: Points) -> list[DotCandidate | None]:
         dots = self.seen.dots
         gaps = np.linalg.norm(expected[:, None] - np.array([dot.place for dot in dots])[None], axis=2)
-        bare = np.array(self.drawing.position.degrees)[:, None] == 0
-        widths = np.where(bare, BARE_DOT_TOLERANCE_WIDTHS, DOT_TOLERANCE_WIDTHS)
-        reach = np.maximum(widths * self.dot_width_px, [dot.radius for dot in dots])
-        logits = np.array([dot.logit for dot in dots])
-        reach = np.where(bare & (logits > PLAIN_DOT_LOGIT), STRAYED_DOT_RATIO * reach, reach)
+        logits, radii = np.array([(dot.logit, dot.radius) for dot in dots]).T
+        held = (np.array(self.drawing.position.degrees)[:, None] > 0) & (logits < KNOWN_DOT_LOGIT)
+        reach = np.maximum(
+            np.where(held, HELD_TOLERANCE_WIDTHS, DOT_TOLERANCE_WIDTHS) * self.dot_width_px, radii
+        )
+        reach = np.where(~held & (logits > PLAIN_DOT_LOGIT), STRAYED_DOT_RATIO * reach, reach)
         costs = np.where(
             gaps < reach,
             gaps / self.dot_width_px - logits.clip(*TELLING_LOGITS) / LOGIT_PER_WIDTH,

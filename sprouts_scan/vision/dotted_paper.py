@@ -48,7 +48,8 @@ def without_printed_dots(normalised: Image) -> Image:
 
 def _spots(darkness: NDArray[np.float32]) -> Points:
     smooth = cv2.GaussianBlur(darkness, (0, 0), SPOT_SIGMA_PX)
-    peaks = smooth >= cv2.dilate(smooth, np.ones((5, 5), np.uint8))
+    # Even paper is all peaks, and none of them is as dark as a spot must curve.
+    peaks = (smooth >= cv2.dilate(smooth, np.ones((5, 5), np.uint8))) & (smooth > MIN_CURVATURE)
     places = np.column_stack(np.divmod(np.flatnonzero(peaks), peaks.shape[1]))[:, ::-1]
     middle = sample(smooth, places)
     steps = np.array([(1, 0), (0, 1), (1, 1), (1, -1)])

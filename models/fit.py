@@ -26,13 +26,22 @@ from sprouts_scan.vision.network import LEAST_PROBABILITY, InkMaps
 
 from .dataset import cached
 from .examples import EXAMPLES
-from .scenes import Scene, game_scenes, lettered_scenes, opening_scenes, ruled_over, straight_scenes
+from .scenes import (
+    Scene,
+    game_scenes,
+    lettered_scenes,
+    opening_scenes,
+    ruled_over,
+    stained_scenes,
+    straight_scenes,
+)
 
 GAMES = 180
 UNTIDY_GAMES = 79
 OPENINGS = 330
 STRAIGHT_GAMES = 110
 LETTERED_OPENINGS = 330
+STAINED_OPENINGS = 150
 # One game in so many is kept out of the fit, to measure it.
 VALIDATION_EVERY = 6
 HIDDEN = {"mark": 32, "dot": 16, "edge": 24}
@@ -88,6 +97,7 @@ def _make_scenes(cache: Path, seed: int, pages: list[RealPage]) -> list[Path]:
         *[opening_scenes] * OPENINGS,
         *[straight_scenes] * STRAIGHT_GAMES,
         *[lettered_scenes] * LETTERED_OPENINGS,
+        *[stained_scenes] * STAINED_OPENINGS,
     ]
     files = [cache / "scenes" / f"{seed}-{game}.pickle" for game in range(len(makers))]
     for game, (file, make) in enumerate(zip(files, makers, strict=True)):
@@ -127,9 +137,7 @@ def _unpacked(
     line, disc, centre = planes = np.zeros((3, *kept["normalised"].shape[:2]), np.float32)
     for plane, (at, values) in zip(planes, sparse, strict=True):
         plane.ravel()[at] = values
-    view = replace(
-        View(**{"detail": None} | kept), maps=InkMaps(line, disc, centre, coarse.astype(np.float32))
-    )
+    view = replace(View(**kept), maps=InkMaps(line, disc, centre, coarse.astype(np.float32)))
     vars(view)["proposed"] = proposed
     return view
 

@@ -35,6 +35,8 @@ WITH_STUBS = 0.35
 LETTERED = 0.65
 BLOTTED = 0.45
 BLOT_SHARES = (0.25, 0.7)
+# A stain has this share of a blot's ink.
+STAIN_SHARES = (0.12, 0.4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,6 +147,27 @@ def lettered_scenes(rng: Generator, roomy: list[RealPage], strokes: Strokes) -> 
     if rng.random() < BLOTTED and distances(game.board.dots, place).min() > 8:
         radius_mm = np.median([radius for _, radius in ink.dots]) * rng.uniform(*BLOT_SHARES)
         ink += clutter.blot(rng, place, radius_mm)
+    shot = game.shoot(ink, "", game.board)
+    return [_scene(shot.jpeg, ink, shot.camera, np.empty((0, 2)))]
+
+
+def stained_scenes(rng: Generator, roomy: list[RealPage], strokes: Strokes) -> list[Scene]:
+    """Small bare dots on a real page, seen with its writing, among pale stains of about their size."""
+    game = SimulatedGame(int(rng.integers(2**31)), "everyday", 1, SIZE_PX)
+    game.lay_on(roomy[rng.integers(len(roomy))])
+    middle, side_mm = ink_points(game.board).mean(0), rng.uniform(50, 0.8 * BLANK_MM)
+    game.board = starting_board(rng, int(rng.integers(2, 6)), (side_mm, side_mm)).moved(
+        1, middle - side_mm / 2
+    )
+    style = str(rng.choice(["filled", "scribble", "oval"]))
+    habits = replace(
+        random_habits(rng, strokes), dot_styles=(style, style), dot_size=0.15 * rng.random(), letters=False
+    )
+    ink = Hand(rng, habits, game.board).starting_dots()
+    for place in middle + rng.normal(0, 0.4 * side_mm, (rng.integers(3), 2)):
+        if distances(game.board.dots, place).min() > 6:
+            blot = clutter.blot(rng, place, ink.dots[0][1] * rng.uniform(0.6, 1.3))
+            ink += Ink([replace(mark, smear_mm=0.3, left=rng.uniform(*STAIN_SHARES)) for mark in blot.marks])
     shot = game.shoot(ink, "", game.board)
     return [_scene(shot.jpeg, ink, shot.camera, np.empty((0, 2)))]
 

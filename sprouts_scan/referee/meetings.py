@@ -30,6 +30,8 @@ FREE_LOGIT = -8.0
 PLAIN_WIDTHS = 3.0
 # Away from a dot the maps see a touch at one point better than the strips do. Their logit counts as far as it is above this.
 MAPS_LOGIT = -1.5
+# Above this the maps show where lines meet.
+MARKED = 0.3
 # Lines that swap sides in the open cross, whatever the ink looks like there.
 SWAPPED_LOGIT = 6.0
 # They may do so within this many dot widths of a dot that they share.
@@ -72,7 +74,9 @@ def approaches(
     kept = (second >= first_new) & ((first != second) | (np.diff(pairs)[:, 0] > OWN_SPAN_POINTS))
     pairs = pairs[kept & ~in_dot[pairs].any(1)]
     found = [
-        _approach(sketch, maps, graph.dot_width_px, points, run, tuple(owner[run[0]].tolist()), detail)
+        _approach(
+            sketch, maps, graph.dot_width_px, points, run, tuple(owner[run[0]].tolist()), first_new, detail
+        )
         for run in _runs(pairs, owner)
     ]
     return [*found, *_ties(sketch, first_new), *_curls(sketch, maps, graph, first_new)]
@@ -121,6 +125,7 @@ def _approach(
     points: Points,
     run: NDArray,
     strokes: tuple[int, ...],
+    first_new: int,
     detail: Detail | None,
 ) -> Approach:
     here, there = points[run[:, 1]], points[run[:, 0]]
@@ -140,16 +145,15 @@ def _approach(
         value = FREE_LOGIT
     elif detail:
         ((is_foul, is_crossing),) = strip_logits([strip_along(detail, first.path, other, rim)]).tolist()
-        value, crosses = (
-            is_foul + max(0.0, value - MAPS_LOGIT) * (beyond.min() > FREE_WIDTHS),
-            is_crossing > 0,
-        )
+        value = is_foul + max(0.0, value - MAPS_LOGIT) * (beyond.min() > FREE_WIDTHS)
+        # Unless its course is known, the guide may have turned onto the other line where the two cross.
+        crosses = is_crossing > 0 or (crosses and strokes[0] >= first_new and met.max() > MARKED)
     # The networks judge the ink. If that is not as this reading has it, the reading must still pay for its own course.
     if swapped and reach > SWAPPING_WIDTHS:
         value = max(value, SWAPPED_LOGIT * min(1.0, reach - SWAPPING_WIDTHS))
     elif gaps.min() < JOINED_PX and reach > PLAIN_WIDTHS:
         value = max(value, min(SWAPPED_LOGIT, np.ptp(here[closest], axis=0).max() / width_px - PLAIN_WIDTHS))
-    place = here[met.argmax()] if met.max() > 0.3 else here[closest][closest.sum() // 2]
+    place = here[met.argmax()] if met.max() > MARKED else here[closest][closest.sum() // 2]
     fork = None
     merged = gaps.min() < JOINED_PX and beyond.min() < (SWAPPING_WIDTHS if swapped else PLAIN_WIDTHS)
     # Lines that only come close at the rim may have swapped sides within it.

@@ -4,6 +4,7 @@ import json
 import multiprocessing
 import pickle
 import zlib
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import fields, replace
 from functools import partial
@@ -92,7 +93,7 @@ def fit_one(name: str, features: NDArray, labels: NDArray, held_out: NDArray) ->
 def _make_scenes(cache: Path, seed: int, pages: list[RealPage]) -> list[Path]:
     roomy = [page for page in pages if page.has_room]
     strokes = [stroke for page in pages for stroke in page.strokes]
-    makers = [
+    makers: list[Callable[..., list[Scene]]] = [
         *(partial(game_scenes, pages=pages, steady=game >= UNTIDY_GAMES) for game in range(GAMES)),
         *[opening_scenes] * OPENINGS,
         *[straight_scenes] * STRAIGHT_GAMES,

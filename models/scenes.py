@@ -168,7 +168,7 @@ def stained_scenes(rng: Generator, roomy: list[RealPage], strokes: Strokes) -> l
         if distances(game.board.dots, place).min() > 6:
             blot = clutter.blot(rng, place, ink.dots[0][1] * rng.uniform(0.6, 1.3))
             ink += Ink([replace(mark, smear_mm=0.3, left=rng.uniform(*STAIN_SHARES)) for mark in blot.marks])
-    shot = game.shoot(ink, "", game.board)
+    shot = game.shoot(ink, "", game.board, "", middle + 0.6 * BLANK_MM * np.array([[-1, 0], [1, 0]]))
     return [_scene(shot.jpeg, ink, shot.camera, np.empty((0, 2)))]
 
 

@@ -196,7 +196,7 @@ class Memory:
     def novelty(self) -> Novelty | None:
         """None if the accepted drawing has no backdrop, as in a record of the first release."""
         backdrop, old_ink = self.drawing.backdrop, self.ink[:: len(self.ink) // 200 + 1]
-        return backdrop and Novelty(backdrop, self.drawing.refused, self.view, self.carry, old_ink)
+        return Novelty(backdrop, self.drawing.refused, self.view, self.carry, old_ink) if backdrop else None
 
     @cached_property
     def hull(self) -> shapely.Geometry:

@@ -10,6 +10,8 @@ from sprouts_scan.polyline import Homography, Points, Vector, heading, local_sca
 
 # Paper curls over about this distance.
 CURL_WAVELENGTH_MM = 260.0
+# A phone does not focus closer than this.
+CLOSEST_PX_PER_MM = 60.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,5 +69,6 @@ def frame(
     )
     middle = np.array(size_px) / 2
     zoom = fill / np.abs((trial.to_photo(subject_mm) - middle) / middle).max()
+    zoom = min(zoom, CLOSEST_PX_PER_MM / trial.px_per_mm(centre))
     zooming = np.array([[zoom, 0, middle[0] * (1 - zoom)], [0, zoom, middle[1] * (1 - zoom)], [0, 0, 1]])
     return Camera(size_px, zooming @ trial.homography, trial.curl_mm, trial.curl_phase)

@@ -22,6 +22,9 @@ from sprouts_scan.rules.position import Position
 if TYPE_CHECKING:
     import networkx
 
+# A backdrop shows a game and a wide margin, at a quarter of the size at which it was read.
+BACKDROP_SIDES_PX = range(64, 4096)
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -66,10 +69,13 @@ class Backdrop:
 
     @cached_property
     def levels(self) -> NDArray[np.uint8]:
-        """Raises `ValueError` or `OSError` if the picture is damaged."""
-        from PIL import Image
+        """Raises `ValueError`, `SyntaxError` or `OSError` if the picture is damaged."""
+        from PIL.JpegImagePlugin import JpegImageFile
 
-        return np.asarray(Image.open(BytesIO(base64.b64decode(self.jpeg)), formats=["JPEG"]).convert("L"))
+        picture = JpegImageFile(BytesIO(base64.b64decode(self.jpeg)))
+        if not all(side in BACKDROP_SIDES_PX for side in picture.size):
+            raise ValueError("no backdrop has this size")
+        return np.asarray(picture.convert("L"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +85,8 @@ class Drawing(Reported, Displayed):
     `to_sheet` carries photo pixels to a flat view of the sheet. `answers` are the players' answers
     that still hold. `strays` are marks near the game that are no part of it, and `dismissed` those that
     the players ruled out; a mark of one point is a dot. The `backdrop` lets a later photo tell new ink from old.
-    If this photo was not accepted, `refused` shows the ink that has been seen since the last one that was, where ghosts are to be expected.
+    If this photo was not accepted, `refused` shows the ink that has been seen since the last one that was.
+    That is where ghosts are to be expected.
     """
 
     _schema_name = "Position"

@@ -22,8 +22,8 @@ _Model = TypeVar("_Model", bound=BaseModel)
 
 def _is_whole(backdrop: Backdrop) -> bool:
     try:
-        return bool(min(backdrop.levels.shape) > 1 and np.linalg.det(backdrop.from_photo))
-    except (OSError, ValueError):
+        return bool(backdrop.levels.size and np.linalg.det(backdrop.from_photo))
+    except (OSError, SyntaxError, ValueError):
         return False
 
 

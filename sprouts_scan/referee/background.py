@@ -82,9 +82,8 @@ class Background:
 
     def holds(self, place: Vector, radius_px: float) -> bool:
         """Whether the accepted photo showed this dot already."""
-        return (
-            change := self._change_at(place, radius_px)
-        ) is not None and change.new + change.unsure < NEW_SHARES[1]
+        change = self._change_at(place, radius_px)
+        return change is not None and change.new + change.unsure < NEW_SHARES[1]
 
     def keeps(self, dot: DotCandidate) -> bool:
         """Whether this mark is as it was in the accepted photo, and as strong as the game's ink."""

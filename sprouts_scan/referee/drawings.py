@@ -9,8 +9,8 @@ from sprouts_scan.game.drawing import Answer, Dot, Drawing, Line
 from sprouts_scan.polyline import Points, as_place, local_scale, project
 from sprouts_scan.rules.labels import label_of
 from sprouts_scan.rules.sketch import Sketch
+from sprouts_scan.vision.backdrop import backdrop_of
 from sprouts_scan.vision.fine_pass import View
-from sprouts_scan.vision.novelty import backdrop_of
 
 # A stored path keeps to the skeleton within this, in the view.
 PATH_TOLERANCE_PX = 0.4

@@ -26,7 +26,7 @@ def assert_same(a, b):
         assert np.array_equal(a, b)
 
 
-BACKDROP = Backdrop(np.eye(3), base64.b64encode(cv2.imencode(".jpg", np.eye(8, dtype=np.uint8))[1]).decode())
+BACKDROP = Backdrop(np.eye(3), base64.b64encode(cv2.imencode(".jpg", np.eye(64, dtype=np.uint8))[1]).decode())
 
 
 def test_a_damaged_backdrop_is_named():

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from sprouts_scan.models.batches import batch, sample
 from sprouts_scan.models.sheets import random_board, random_sheet
+from sprouts_scan.models.strips import strip_examples
 from sprouts_scan.models.targets import Plane
 from sprouts_scan.models.tiles import CROP_PX, sheet_tiles
 
@@ -84,3 +85,15 @@ def test_the_truth_allows_for_handwriting_at_a_shared_dot(name):
     lines = [Curve(resample(np.array(path, float), 0.3), 0.5) for path in ([(0, 0), (50, 0)], corners)]
     found = contacts_of(Ink(lines=lines, dots=[(np.zeros(2), 1.5)]))
     assert (bool(found.crossings), bool(found.overlaps)) == expected
+
+
+def test_strips_show_fouls_and_near_misses_with_a_line_along_their_middle(data):
+    pages = [read_page(path) for path in page_files(data, validation=False)]
+    examples = strip_examples(np.random.default_rng(1), pages, 25)
+    assert {(each.is_foul, each.is_crossing) for each in examples} == {
+        (False, False),
+        (True, False),
+        (True, True),
+    }
+    across = np.mean([each.strip[..., :3] for each in examples], axis=(0, 2, 3))
+    assert abs(across.argmin() - len(across) / 2) < 3

@@ -1,0 +1,32 @@
+"""A foul near a shared dot, and its legal twin that differs only at that spot."""
+
+import numpy as np
+import pytest
+
+from sprouts_scan import Referee
+from sprouts_scan.simulator.marks import Ink, Mark
+from tests.sheets import MIDDLE, PENCIL, View, codes, dots, line
+
+LEFT, RIGHT, BELOW = (-35, 0), (35, 0), (20, 35)
+BEFORE = dots(LEFT, RIGHT, BELOW) + line(LEFT, RIGHT) + dots((15, 0))
+
+
+def move_beside(offset_mm, run_mm):
+    """From the left dot along the old line, so far below it, and then away downwards."""
+    along = np.arange(0, 55, 0.3)
+    beside = offset_mm * np.sin(np.minimum(along / 4, np.pi / 2))
+    leaving = ((along - run_mm).clip(0) / (55 - run_mm)) ** 1.3
+    path = np.column_stack([along - 35, beside + (35 - offset_mm) * leaving])
+    return Ink([Mark(path + MIDDLE, PENCIL)]) + dots(path[-50])
+
+
+@pytest.mark.parametrize(
+    ("offset_mm", "run_mm", "fouls"),
+    [(1.3, 12, []), (-1.3, 10, ["crossing"]), (0, 16, ["overlap"]), (0, 2, []), (1.2, 22, [])],
+    ids=["apart", "crossing", "overlap", "fork", "long and apart"],
+)
+def test_a_close_call_is_ruled_on(offset_mm, run_mm, fouls):
+    referee = Referee()
+    referee.judge(View(1, px_per_mm=7).photo(BEFORE))
+    ruling = referee.judge(View(2, px_per_mm=7).photo(BEFORE + move_beside(offset_mm, run_mm)))
+    assert (ruling.verdict, codes(ruling.violations)) == ("illegal" if fouls else "legal", fouls)

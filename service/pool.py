@@ -1,7 +1,6 @@
 """Runs image work and searches off the event loop, in lanes that do not wait for each other."""
 
 import asyncio
-import gc
 from collections.abc import Awaitable, Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -115,8 +114,6 @@ class Pool:
         self._require_wanted()
         queued = self._lane.threads.submit(job)
         result = asyncio.wrap_future(queued)
-        # A reading leaves its pictures in reference cycles, tens of megabytes that Python is slow to look for.
-        queued.add_done_callback(lambda _: queued.cancelled() or gc.collect())
         return await self.unless_dropped(result, queued.cancel)
 
     async def work_in_steps(self, steps: Generator[None, None, _Result]) -> _Result:

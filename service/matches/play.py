@@ -22,6 +22,8 @@ from ..requests import Answers, Edits, Overruling, SpotAnswer
 from ..store import Store, new_id, stale
 from .model import Confirmation, Entry, Fate, Match, Round, Upload
 
+# The latest refused photo in which the game was found shows where ghosts will lie. It is sought this far back.
+REFUSALS_KEPT = 3
 # The doubts about a first photo that knowing the number of dots can settle.
 _MISCOUNTS = (Reason.UNCLEAR_DOT, Reason.FAINT_LINE, Reason.CROWDED)
 
@@ -132,8 +134,9 @@ def _require_revision(match: Match, revision: int | None) -> None:
 
 
 def _referee(store: Store, match: Match, played: Round) -> Referee:
-    """Only the last accepted ruling bears on the next, so a long round costs no more than a short one."""
-    rulings = [stored_ruling(store, match.id, played.accepted.id)] if played.accepted else []
+    """Only the last accepted ruling and the latest refusals bear on the next, so a long round costs no more than a short one."""
+    since = played.standing[played.standing.index(played.accepted) :] if played.accepted else []
+    rulings = [stored_ruling(store, match.id, entry.id) for entry in since[:1] + since[1:][-REFUSALS_KEPT:]]
     return Referee(misere=match.is_misere(played), rulings=rulings)
 
 

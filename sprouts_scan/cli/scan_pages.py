@@ -1,6 +1,5 @@
 """What `scan` does with each page: sorts it, reads it, corrects it and writes its files."""
 
-import gc
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -50,9 +49,6 @@ class PageReader:
                 raise
             # Without its traceback, which would keep the file's bytes in memory.
             sheet.error = InputError(error.code, error.message)
-        if self.is_stack:
-            # A reading leaves its pictures in reference cycles, which would pile up for pages on end.
-            gc.collect()
         return sheet
 
     def _scan(self, page: Page, photo: Photo, sheet: Sheet) -> Scan:

@@ -152,6 +152,9 @@ def _ruling(outcome: Outcome, memory: Memory, view: View, answers: Sequence[Answ
     for number, birth in enumerate(births, before.position.moves_played + 1):
         start, end = sorted((dots.index(birth.start), dots.index(birth.end)))
         moves.append(Move(number, label_of(start), label_of(end), label_of(dots.index(birth.new))))
+    if violations and moves:
+        # The move stands, so play goes on from this drawing. Its backdrop would make the foul's ink old.
+        drawing = replace(drawing, backdrop=None, refused=None)
     if violations:
         return Ruling("", Verdict.ILLEGAL, drawing, tuple(moves), violations)
     return Ruling("", Verdict.LEGAL if moves else Verdict.NO_CHANGE, drawing, tuple(moves))

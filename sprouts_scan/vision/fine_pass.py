@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from sprouts_scan.polyline import Homography, Points, project
 from sprouts_scan.sources.photo import Photo
 from sprouts_scan.stopwatch import timed
 from sprouts_scan.vision import sheet
-from sprouts_scan.vision.coarse_pass import coarse_pass
+from sprouts_scan.vision.coarse_pass import Overview, coarse_pass
 from sprouts_scan.vision.detail import Detail
 from sprouts_scan.vision.dots import DotCandidate, looked_at, propose_dots, rate_dots
 from sprouts_scan.vision.dotted_paper import without_printed_dots
@@ -103,38 +103,46 @@ def view_of(photo: Photo, crop: Box | None = None) -> View:
             flat = None if corners is None else sheet.flattening(corners, photo.size)
             corners = None if flat is None else corners
         framing = framing_of(overview, corners, np.eye(3) if flat is None else flat)
-
-    def read(framing: Framing) -> View:
-        from_photo, size = framing.window
-        with timed("flatten"):
-            picture = warp(photo, from_photo, size)
-            picture = dark_on_light(picture) if overview.inverted else picture
-            paper = paper_colour(picture)
-        with timed("printed lines"):
-            normalised, printed = unruled(normalise(picture, paper))
-            normalised = without_printed_dots(normalised)
-        with timed("fine pass"):
-            maps = ink_maps(*(strengthened(each, overview.ink_gain) for each in (normalised, printed)))
-        return View(
-            photo.size,
-            np.linalg.inv(from_photo),
-            corners,
-            picture,
-            paper,
-            normalised,
-            printed,
-            project(from_photo, kit.within(corners_of(area)) if kit else corners_of(area)),
-            kit.play_only(maps, from_photo) if kit else maps,
-            overview.picture,
-            overview.ink_gain,
-            kit,
-            Detail(photo, from_photo, overview.inverted, overview.ink_gain),
-            lambda: read(framing.closer()),
-        )
-
+    read = partial(_read, photo, area, overview, corners, kit)
     view = read(framing)
     mended = framing.mended(view.maps, view.dots)
     return read(mended) if mended else view
+
+
+def _read(
+    photo: Photo,
+    area: Box,
+    overview: Overview,
+    corners: Points | None,
+    kit: KitSheet | None,
+    framing: Framing,
+) -> View:
+    from_photo, size = framing.window
+    with timed("flatten"):
+        picture = warp(photo, from_photo, size)
+        picture = dark_on_light(picture) if overview.inverted else picture
+        paper = paper_colour(picture)
+    with timed("printed lines"):
+        normalised, printed = unruled(normalise(picture, paper))
+        normalised = without_printed_dots(normalised)
+    with timed("fine pass"):
+        maps = ink_maps(*(strengthened(each, overview.ink_gain) for each in (normalised, printed)))
+    return View(
+        photo.size,
+        np.linalg.inv(from_photo),
+        corners,
+        picture,
+        paper,
+        normalised,
+        printed,
+        project(from_photo, kit.within(corners_of(area)) if kit else corners_of(area)),
+        kit.play_only(maps, from_photo) if kit else maps,
+        overview.picture,
+        overview.ink_gain,
+        kit,
+        Detail(photo, from_photo, overview.inverted, overview.ink_gain),
+        lambda: _read(photo, area, overview, corners, kit, framing.closer()),
+    )
 
 
 def _area(photo_size: tuple[int, int], crop: Box | None) -> Box:

@@ -32,7 +32,11 @@ MOST_LOGITS = (-5.0, 1.0, 16.0)
 # strength, it is neither ruling nor a diagram nor a ghost, and the network's own opinion stands.
 NEW_WEIGHT = 1.4
 FULL_STRENGTH = 0.6
-# Old ink as strong as that may be a move that went unseen. This is added to its logit, so that a plain one is still found.
+# Three ghosts in four have less than this.
+GHOST_STRENGTH = 0.35
+# The lines of one game usually differ in strength by this much.
+STRENGTH_SPREAD = 0.2
+# Old ink at full strength may be a move that went unseen. This is added to its logit, so that a plain one is still found.
 OVERLOOKED_LOGIT = -7.0
 # A new dot on an old line has at least about this share to itself. Elsewhere, a new line through an old letter has this.
 DOT_SHARE = 0.6
@@ -90,9 +94,18 @@ class Background:
         change = self._change_at(dot.place, dot.radius)
         return change is not None and abs(change.new) < NEW_SHARES[1] and change.strength > FULL_STRENGTH
 
-    def _rated(self, edge: Edge) -> Edge:
+    def is_added(self, edge: Edge) -> bool:
+        """Whether this is new ink, and too strong for the ghost of a try that was never photographed."""
+        change, _ = self._change_along(edge)
+        return change is not None and change.new > NEW_SHARES[-1] and change.strength > GHOST_STRENGTH
+
+    def _change_along(self, edge: Edge) -> tuple[Change | None, Points]:
+        """With the part of the edge that shows it."""
         clear, novelty = edge.path[~self._drowned.of(edge.path)], self.memory.novelty
-        change, value = novelty.of(clear) if novelty and len(clear) >= MIN_TIP_POINTS else None, edge.logit
+        return novelty.of(clear) if novelty and len(clear) >= MIN_TIP_POINTS else None, clear
+
+    def _rated(self, edge: Edge) -> Edge:
+        (change, clear), value = self._change_along(edge), edge.logit
         if change and change.new > NEW_SHARES[-1] and abs(value) < CERTAIN:
             if change.strength > FULL_STRENGTH:
                 seen = float(logit(np.median(sample(self.memory.view.maps.line, clear))))
@@ -110,7 +123,9 @@ class Background:
         most = float(np.interp(change.new + change.unsure, NEW_SHARES, MOST_LOGITS))
         if change.strength > FULL_STRENGTH:
             most = max(most, value + OVERLOOKED_LOGIT)
-        return min(value, most, float(np.interp(change.left, LEFT_SHARES, MOST_LOGITS)))
+        # A line as strong as the game's was not rubbed out, however dark another photo showed it.
+        left = max(change.left, change.strength - STRENGTH_SPREAD)
+        return min(value, most, float(np.interp(left, LEFT_SHARES, MOST_LOGITS)))
 
     def _change_at(self, place: Vector, radius_px: float) -> Change | None:
         """Of a dot's darker half, since it may be a ring."""

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from sprouts_scan.game.drawing import Answer, Question
+from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import as_place, distances
 from sprouts_scan.referee.answers import answered_edges, answered_logit
 from sprouts_scan.referee.background import Background
@@ -39,8 +40,9 @@ SEEN_DOT_LOGIT = -3.0
 # A bare mark within this many dot widths of a dot is its label.
 LABEL_WIDTHS = 2.6
 # Left-out marks with this logit, and lines also this many dot widths long, may be all that shows of a faint move.
-# Where no move was found, any likely dot may.
+# Where no move was found, any likely dot may, and new ink down to the second logit.
 PLAIN_LOGIT = 2.0
+FAINT_LOGIT = -4.5
 FLOATING_WIDTHS = 4.0
 # Ink with this logit may be a line.
 POSSIBLE_LINE_LOGIT = -1.5
@@ -245,14 +247,23 @@ class Comparison:
             and max(dot.crossed_out, dot.scribbled) < ERASED
             and distances(sketch.places, dot.place).min() > LABEL_WIDTHS * self.width
             and not self.background.holds(dot.place, dot.radius)
-        ] + [
-            Doubt(Reason.FAINT_LINE, as_place(edge.middle), Question.LINE)
-            for index, edge in enumerate(self.graph.edges)
-            if not outcome.births
-            and index not in old_edges
-            and edge.logit > PLAIN_LOGIT
-            and edge.length > FLOATING_WIDTHS * self.width
-            and distances(ink, edge.middle).min() > self.width
-            and self.memory.view.maps.marks_at(edge.path).scribble.max() < 0.5
         ]
-        return [doubt for doubt in doubts if shapely.contains_xy(area, *doubt.place or ())]
+        doubts = [doubt for doubt in doubts if shapely.contains_xy(area, *doubt.place or ())]
+        unread = [
+            edge
+            for index, edge in enumerate(self.graph.edges)
+            if edge.kind is Kind.INK
+            and index not in old_edges
+            and edge.logit > (PLAIN_LOGIT if outcome.births else FAINT_LOGIT)
+            and shapely.contains_xy(area, *edge.middle)
+            and distances(ink, edge.middle).min() > self.width / 2
+            and self.memory.view.maps.marks_at(edge.path).scribble.max() < 0.5
+            and (self.background.is_added(edge) or (not outcome.births and edge.logit > PLAIN_LOGIT))
+        ]
+        # A move sets out from a dot. The edge of a pencil or of a shadow seldom does.
+        at_dots = Nearness([sketch.places], LABEL_WIDTHS * self.width)
+        plausible = any(edge.logit > PLAIN_LOGIT or at_dots.of(edge.path[[0, -1]]).any() for edge in unread)
+        if plausible and sum(edge.length for edge in unread) > FLOATING_WIDTHS * self.width:
+            longest = max(unread, key=lambda edge: edge.length)
+            doubts.append(Doubt(Reason.FAINT_LINE, as_place(longest.middle), Question.LINE))
+        return doubts

@@ -142,9 +142,9 @@ def _hypotheses(case: Case, reading: Reading) -> Iterator[_Hypothesis]:
         # An approach's logit has the price of a foul in it. Without that, it is the evidence alone.
         against = sum(max(0.0, (each.logit + FOUL_COST) * (1 if each in harmless else -1)) for each in near)
         unpriced = bool(contacts) or not (outcome.legal or reading.breaks_a_rule)
-        # Players seldom make a foul that has no simpler name.
+        # Players seldom keep the count and still draw what no moves lead to.
         impossible = any(foul.violation is Violation.IMPOSSIBLE_POSITION for foul in outcome.fouls)
-        cost = reading.cost + against + FOUL_COST * (unpriced + impossible)
+        cost = reading.cost + against + FOUL_COST * (unpriced + (impossible and not reading.breaks_a_rule))
         yield _Hypothesis(reading, replace(outcome, cost=cost), likeliest)
 
 

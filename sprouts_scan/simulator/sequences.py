@@ -30,6 +30,8 @@ CLOSE_FOULS = ("close crossing", "close overlap")
 # This share of the legal moves passes within a millimetre or so of an old line, if one is near.
 NEAR_MISSES = 0.25
 TRIES = 12
+# A line has left its dot at this distance.
+RIM_MM = 5.0
 # A foul is scribbled out only where that keeps this far from the rest of the game, but for a few places.
 SCRIBBLE_ROOM_MM = 4.5
 # A game on a real page gets a blank square of at least this side. The page is enlarged if need be.
@@ -109,7 +111,16 @@ class Moment:
 
 
 def position_of(board: Board) -> Position:
-    return embed(board.dots, board.curves())
+    """Lines may swap sides at a dot, so their order round it is taken where they have left it."""
+    return embed(
+        board.dots,
+        [(a, b, _left_straight(_left_straight(path)[::-1])[::-1]) for a, b, path in board.curves()],
+    )
+
+
+def _left_straight(path: Points) -> Points:
+    away = distances(path[: len(path) // 2], path[0])
+    return np.vstack([path[:1], path[max(1, int(np.minimum(away, RIM_MM).argmax())) :]])
 
 
 def position_truth(board: Board, camera: Camera) -> dict[str, Any]:

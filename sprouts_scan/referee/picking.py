@@ -31,7 +31,9 @@ def opening(scan: Scan) -> Ruling:
         for game in scan.games
         if game.verdict is Verdict.LEGAL and game.result.state is State.IN_PROGRESS
     ]
-    games = playable or scan.games
+    # A part that cannot be read may be the rest of the same game.
+    in_parts = scan.split_guessed and any(game.verdict is Verdict.UNRESOLVED for game in scan.games)
+    games = playable if playable and not in_parts else list(scan.games)
     if len(games) != 1:
         doubts = (Finding(Reason.CROWDED.value, _WHICH_GAME),) if games else scan.doubts
         return Ruling("", Verdict.UNRESOLVED, doubts=doubts)

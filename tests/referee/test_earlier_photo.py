@@ -77,7 +77,7 @@ def test_a_drawing_without_a_backdrop_is_followed():
     assert referee.judge(View(2).photo(ONE_MOVE + MOVE)).verdict == "legal"
 
 
-@pytest.mark.parametrize("left", [0.45, 0.6])
+@pytest.mark.parametrize("left", [0.35, 0.45, 0.6])
 def test_a_pale_new_move_is_never_called_no_change(left):
-    pale = Ink([replace(mark, left=left, smear_mm=0.4) for mark in MOVE.marks])
+    pale = Ink([replace(mark, left=left) for mark in MOVE.marks])
     assert after(ONE_MOVE, ONE_MOVE + pale).rulings[-1].verdict in ("legal", "unresolved")

@@ -144,6 +144,8 @@ def test_a_client_gets_only_the_rulings_that_are_new_to_it_and_compressed(client
 
 def test_a_search_holds_no_photo_worker_and_ends_when_its_phone_leaves(connect, monkeypatch):
     monkeypatch.setattr(searches, "TIME_LIMIT_S", 600)
+    # On a busy machine the easy review must still end in the quick lane, or it would wait behind the hard one.
+    monkeypatch.setattr(searches, "QUICK_LIMIT_S", 8)
     client, others = connect(workers=1), psutil.Process().children()
     hard, easy = Table(client, starting_dots=20, hints=True), Table(client, 0, hints=True)
     assert hard.play(kit_pdf(starting_dots=20, rules=False)) == ["start"]

@@ -41,7 +41,7 @@ def dot_examples(view: View, scene: Scene, *, alone: bool = False) -> Examples:
 
 def edge_examples(view: View, scene: Scene) -> Examples:
     """Only the game's lines count. Those of a diagram beside it are lines to the network, but not here."""
-    graph = build_graph(view.dots, view.tracks or [], view.darkness)
+    graph = build_graph(view.dots, view.tracks or [])
     if not graph.edges:
         return
     lines = Nearness(

@@ -11,7 +11,6 @@ from sprouts_scan.polyline import Points, Vector, distances, heading, length
 from sprouts_scan.simulator import clutter, marks
 from sprouts_scan.simulator.board import Board
 from sprouts_scan.simulator.camera import Camera
-from sprouts_scan.simulator.contacts import Contacts, contacts_of
 from sprouts_scan.simulator.fouls import foul_turn
 from sprouts_scan.simulator.hand import Hand
 from sprouts_scan.simulator.hasty import hasty_board, hasty_turn
@@ -41,13 +40,11 @@ STAIN_SHARES = (0.12, 0.4)
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """All places are in the photo. In `unsure` places there may be lines that nobody labelled."""
+    """All places are in the photo."""
 
     jpeg: bytes
     dots: list[tuple[Vector, float]]
     lines: list[Points]
-    unsure: Points
-    contacts: Contacts
 
 
 def game_scenes(
@@ -85,17 +82,14 @@ def game_scenes(
     moments = list(game.moments(fouls=fouls, mishaps=()))
     illegal = [moment for moment in moments if moment.verdict == "illegal"] or moments
     chosen = moments[rng.integers(min(3, len(moments)))], illegal[rng.integers(len(illegal))], moments[-1]
-    unlabelled_mm = (
-        _unlabelled_px(real) * game.page.size_mm[0] / real.pixels.shape[1] if real else np.empty((0, 2))
-    )
     litter, scenes = _litter(rng, game), []
     for moment in chosen:
         shot = game.shoot(moment.ink + litter, "", moment.board, "", moment.foul_mm)
-        scenes.append(_scene(shot.jpeg, moment.ink, shot.camera, unlabelled_mm))
+        scenes.append(_scene(shot.jpeg, moment.ink, shot.camera))
     if rng.random() < 0.3:
         page = pages[rng.integers(len(pages))]
-        jpeg, unlabelled = cv2.imencode(".jpg", page.pixels)[1].tobytes(), _unlabelled_px(page)
-        scenes.append(Scene(jpeg, [], page.lines, unlabelled, Contacts()))
+        jpeg = cv2.imencode(".jpg", page.pixels)[1].tobytes()
+        scenes.append(Scene(jpeg, [], page.lines))
     return scenes
 
 
@@ -127,7 +121,7 @@ def opening_scenes(rng: Generator, roomy: list[RealPage], strokes: Strokes) -> l
     for turn in game.board.turns:
         ink += hand.turn(game.board.rewound(0), turn)
     shot = game.shoot(ink + _litter(rng, game), "", game.board)
-    return [_scene(shot.jpeg, ink, shot.camera, np.empty((0, 2)))]
+    return [_scene(shot.jpeg, ink, shot.camera)]
 
 
 def lettered_scenes(rng: Generator, roomy: list[RealPage], strokes: Strokes) -> list[Scene]:
@@ -148,7 +142,7 @@ def lettered_scenes(rng: Generator, roomy: list[RealPage], strokes: Strokes) -> 
         radius_mm = np.median([radius for _, radius in ink.dots]) * rng.uniform(*BLOT_SHARES)
         ink += clutter.blot(rng, place, radius_mm)
     shot = game.shoot(ink, "", game.board)
-    return [_scene(shot.jpeg, ink, shot.camera, np.empty((0, 2)))]
+    return [_scene(shot.jpeg, ink, shot.camera)]
 
 
 def stained_scenes(rng: Generator, roomy: list[RealPage], strokes: Strokes) -> list[Scene]:
@@ -169,7 +163,7 @@ def stained_scenes(rng: Generator, roomy: list[RealPage], strokes: Strokes) -> l
             blot = clutter.blot(rng, place, ink.dots[0][1] * rng.uniform(0.6, 1.3))
             ink += Ink([replace(mark, smear_mm=0.3, left=rng.uniform(*STAIN_SHARES)) for mark in blot.marks])
     shot = game.shoot(ink, "", game.board, "", middle + 0.6 * BLANK_MM * np.array([[-1, 0], [1, 0]]))
-    return [_scene(shot.jpeg, ink, shot.camera, np.empty((0, 2)))]
+    return [_scene(shot.jpeg, ink, shot.camera)]
 
 
 def straight_scenes(rng: Generator, roomy: list[RealPage], strokes: Strokes) -> list[Scene]:
@@ -189,7 +183,7 @@ def straight_scenes(rng: Generator, roomy: list[RealPage], strokes: Strokes) -> 
     )
     ink = game.ink_by_turn()[-1]
     shot = game.shoot(ink, "", game.board)
-    return [_scene(shot.jpeg, ink, shot.camera, np.empty((0, 2)))]
+    return [_scene(shot.jpeg, ink, shot.camera)]
 
 
 def ruled_over(rng: Generator, jpeg: bytes) -> NDArray[np.uint8]:
@@ -220,17 +214,9 @@ def _litter(rng: Generator, game: SimulatedGame) -> Ink:
     return ink
 
 
-def _unlabelled_px(page: RealPage) -> Points:
-    step = 8
-    return np.argwhere(page.unlabelled[::step, ::step])[:, ::-1].astype(np.float64) * step
-
-
-def _scene(jpeg: bytes, ink: Ink, camera: Camera, unlabelled_mm: Points) -> Scene:
-    contacts = contacts_of(ink)
+def _scene(jpeg: bytes, ink: Ink, camera: Camera) -> Scene:
     return Scene(
         jpeg,
         [(camera.to_photo(centre), radius * camera.px_per_mm(centre)) for centre, radius in ink.dots],
         [camera.to_photo(line.path) for line in ink.lines],
-        camera.to_photo(np.vstack([unlabelled_mm, *ink.unsure])).astype(np.float32),
-        Contacts(*([camera.to_photo(places) for places in kind] for kind in vars(contacts).values())),
     )

@@ -54,7 +54,7 @@ _AHEAD_PX = np.exp(1j * np.radians(np.arange(-4, 5)))[:, None] * np.arange(12, 1
 def stroke_graph(view: View, dots: list[DotCandidate] | None = None) -> StrokeGraph:
     """The rated graph, cut at these dots or else at the view's own candidates."""
     dots = view.dots if dots is None else dots
-    graph = build_graph(dots, view.tracks or [], view.darkness)
+    graph = build_graph(dots, view.tracks or [])
     if not graph.edges:
         return graph
     features = edge_features(graph, view)

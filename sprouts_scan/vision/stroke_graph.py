@@ -71,12 +71,11 @@ class Edge:
 
 @dataclass(frozen=True, eq=False)
 class StrokeGraph:
-    """Node i is `dots[i]`. Higher numbers are tips and junctions. `darkness` is that of the view."""
+    """Node i is `dots[i]`. Higher numbers are tips and junctions."""
 
     dots: list[DotCandidate]
     edges: list[Edge]
     dot_width_px: float
-    darkness: NDArray[np.float32]
 
     def part(self, dots: list[int], edges: list[int]) -> "StrokeGraph":
         """Only these dots and edges, in this order. The other dots become junctions."""
@@ -90,15 +89,15 @@ class StrokeGraph:
         return replace(self, dots=[self.dots[dot] for dot in dots], edges=kept)
 
 
-def build_graph(dots: list[DotCandidate], tracks: list[Track], darkness: NDArray[np.float32]) -> StrokeGraph:
+def build_graph(dots: list[DotCandidate], tracks: list[Track]) -> StrokeGraph:
     """The edges are not rated yet."""
     new_nodes, width_px = count(len(dots)), dot_width_px(dots)
     edges = _without_stubs(list(_cut_at_dots(dots, tracks, new_nodes)), len(dots))
     if not edges:
-        return StrokeGraph(dots, [], width_px, darkness)
+        return StrokeGraph(dots, [], width_px)
     bridging = _Bridging(dots, edges, width_px, new_nodes)
     bridges = [*bridging.from_tips(), *bridging.from_passing_lines(), *bridging.from_doubtful_dots()]
-    return StrokeGraph(dots, [*bridging.split_edges(), *bridges], width_px, darkness)
+    return StrokeGraph(dots, [*bridging.split_edges(), *bridges], width_px)
 
 
 def _cut_at_dots(dots: list[DotCandidate], tracks: list[Track], new_nodes: Iterator[int]) -> Iterator[Edge]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import local_scale, project, resample
-from sprouts_scan.vision.dots import dot_features, mark_features
+from sprouts_scan.vision.dot_rating import dot_features, mark_features
 from sprouts_scan.vision.edge_rating import edge_features
 from sprouts_scan.vision.fine_pass import View
 from sprouts_scan.vision.stroke_graph import Kind, build_graph

@@ -135,7 +135,11 @@ def _require_revision(match: Match, revision: int | None) -> None:
 
 def _referee(store: Store, match: Match, played: Round) -> Referee:
     """Only the last accepted ruling and the latest refusals bear on the next, so a long round costs no more than a short one."""
-    since = played.standing[played.standing.index(played.accepted) :] if played.accepted else []
+    since = (
+        played.standing[played.standing.index(played.accepted) :]
+        if played.accepted
+        else played.standing[-REFUSALS_KEPT - 1 :]
+    )
     rulings = [stored_ruling(store, match.id, entry.id) for entry in since[:1] + since[1:][-REFUSALS_KEPT:]]
     return Referee(misere=match.is_misere(played), rulings=rulings)
 

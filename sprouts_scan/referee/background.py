@@ -32,8 +32,6 @@ MOST_LOGITS = (-5.0, 1.0, 16.0)
 # strength, it is neither ruling nor a diagram nor a ghost, and the network's own opinion stands.
 NEW_WEIGHT = 1.4
 FULL_STRENGTH = 0.6
-# Three ghosts in four have less than this.
-GHOST_STRENGTH = 0.35
 # The lines of one game usually differ in strength by this much.
 STRENGTH_SPREAD = 0.2
 # Old ink at full strength may be a move that went unseen. This is added to its logit, so that a plain one is still found.
@@ -41,6 +39,8 @@ OVERLOOKED_LOGIT = -7.0
 # A new dot on an old line has at least about this share to itself. Elsewhere, a new line through an old letter has this.
 DOT_SHARE = 0.6
 LINE_SHARE = 0.18
+# A line that lies half on another has about this share to itself. Light and focus change an old line less.
+DARKENED_SHARE = 0.33
 # Within this of the game so far, old ink drowns the new.
 DROWNED_PX = 6.0
 
@@ -94,10 +94,16 @@ class Background:
         change = self._change_at(dot.place, dot.radius)
         return change is not None and abs(change.new) < NEW_SHARES[1] and change.strength > FULL_STRENGTH
 
-    def is_added(self, edge: Edge) -> bool:
-        """Whether this is new ink, and too strong for the ghost of a try that was never photographed."""
+    def added_strength(self, edge: Edge) -> float:
+        """Its darkness against the game's ink if it is new, and otherwise 0."""
         change, _ = self._change_along(edge)
-        return change is not None and change.new > NEW_SHARES[-1] and change.strength > GHOST_STRENGTH
+        return change.strength if change and change.new > NEW_SHARES[-1] else 0.0
+
+    def is_darkened(self, edge: Edge) -> bool:
+        """Whether a long stretch of old line has gained ink, as it does when a new line runs along it."""
+        novelty = self.memory.novelty
+        change = novelty.of(edge.path) if novelty and edge.length > LONG_LINE_WIDTHS * self.width else None
+        return change is not None and change.new > DARKENED_SHARE
 
     def _change_along(self, edge: Edge) -> tuple[Change | None, Points]:
         """With the part of the edge that shows it."""

@@ -44,6 +44,8 @@ LABEL_WIDTHS = 2.6
 PLAIN_LOGIT = 2.0
 FAINT_LOGIT = -4.5
 FLOATING_WIDTHS = 4.0
+# Three ghosts in four have less than this share of the game's darkness.
+GHOST_STRENGTH = 0.35
 # Ink with this logit may be a line.
 POSSIBLE_LINE_LOGIT = -1.5
 
@@ -86,6 +88,11 @@ class Comparison:
     def old_lines(self) -> tuple[Stroke, ...]:
         return self._known[0].strokes
 
+    @cached_property
+    def _usual_contrast(self) -> float:
+        """Of the old lines, or 0 if there are none."""
+        return float(np.median([contrast_of(line.path, self.memory.view) for line in self.old_lines] or [0]))
+
     @property
     def case(self) -> Case:
         graph, old_edges, old = self.graph, self.memory.old_edges, list(range(self.before.dot_count))
@@ -103,6 +110,11 @@ class Comparison:
                 i
                 for i, dot in enumerate(dots)
                 if self._line_under(graph.dots[dot].place, graph.dots[dot].radius) is not None
+            ),
+            frozenset(
+                index
+                for index, edge in enumerate(edges)
+                if edge in old_edges and self.background.is_darkened(graph.edges[edge])
             ),
         )
         view, forks = self.memory.view, self._known[1]
@@ -168,10 +180,7 @@ class Comparison:
             scribbled = view.maps.marks_at(stretch).scribble.mean() > 0.5
             # A pale line along the ruling may have been taken off with it.
             on_print = (sample(view.printed, stretch) < (1 - BLANK_CONTRAST) * PAPER_LEVEL).mean() > 0.5
-            pale = ink < max(
-                BLANK_CONTRAST,
-                STILL_THERE_SHARE * np.median([contrast_of(s.path, view) for s in self.old_lines]),
-            )
+            pale = ink < max(BLANK_CONTRAST, STILL_THERE_SHARE * self._usual_contrast)
             if not scribbled and (doubt := hidden_by(self.conditions, middle, self.width)):
                 doubts.append(doubt)
             elif absent.mean() > 1 - GONE_SHARE and (scribbled or (pale and not on_print)):
@@ -202,11 +211,13 @@ class Comparison:
         ]
 
     def _unseen_dot(self, outcome: Outcome) -> list[Doubt]:
-        """A dot is called missing only from a bare curve. A new mark beside it may be the dot, or a pale dot's letter."""
+        """A dot is called missing only from a plain, bare curve. A new mark beside it may be the dot, or a pale dot's letter."""
         sketch = outcome.sketch
         if not any(foul.violation is Violation.MISSING_DOT for foul in outcome.fouls):
             return []
         curves = np.vstack([stroke.path for stroke in sketch.strokes[len(self.old_lines) :]])
+        if contrast_of(curves, self.memory.view) < GHOST_STRENGTH * self._usual_contrast:
+            return [Doubt(Reason.FAINT_LINE, as_place(curves[len(curves) // 2]), Question.LINE)]
         return [
             Doubt(Reason.UNCLEAR_DOT, as_place(curves[gaps.argmin()]), Question.DOT)
             for dot in self.graph.dots[self.before.dot_count :]
@@ -249,8 +260,8 @@ class Comparison:
             and not self.background.holds(dot.place, dot.radius)
         ]
         doubts = [doubt for doubt in doubts if shapely.contains_xy(area, *doubt.place or ())]
-        unread = [
-            edge
+        strengths = {
+            edge: self.background.added_strength(edge)
             for index, edge in enumerate(self.graph.edges)
             if edge.kind is Kind.INK
             and index not in old_edges
@@ -258,11 +269,17 @@ class Comparison:
             and shapely.contains_xy(area, *edge.middle)
             and distances(ink, edge.middle).min() > self.width / 2
             and self.memory.view.maps.marks_at(edge.path).scribble.max() < 0.5
-            and (self.background.is_added(edge) or (not outcome.births and edge.logit > PLAIN_LOGIT))
+        }
+        unread = [
+            edge
+            for edge, strength in strengths.items()
+            if strength > GHOST_STRENGTH or (not outcome.births and edge.logit > PLAIN_LOGIT)
         ]
-        # A move sets out from a dot. The edge of a pencil or of a shadow seldom does.
+        # A move sets out from a dot, however faintly. The edge of a pencil or of a shadow seldom does.
         at_dots = Nearness([sketch.places], LABEL_WIDTHS * self.width)
-        plausible = any(edge.logit > PLAIN_LOGIT or at_dots.of(edge.path[[0, -1]]).any() for edge in unread)
+        plausible = any(edge.logit > PLAIN_LOGIT for edge in unread) or any(
+            strength and at_dots.of(edge.path[[0, -1]]).any() for edge, strength in strengths.items()
+        )
         if plausible and sum(edge.length for edge in unread) > FLOATING_WIDTHS * self.width:
             longest = max(unread, key=lambda edge: edge.length)
             doubts.append(Doubt(Reason.FAINT_LINE, as_place(longest.middle), Question.LINE))

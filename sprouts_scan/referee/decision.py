@@ -25,6 +25,8 @@ from sprouts_scan.vision.stroke_graph import Kind, StrokeGraph
 
 # In log-odds. The benchmark sets other values, to show the trade between declining and erring.
 MARGIN: ContextVar[float] = ContextVar("margin", default=2.5)
+# A foul by the wrong name does less harm than a wrong verdict, so its name needs only this share of the margin.
+NAME_MARGIN_SHARE = 0.5
 MAX_READINGS = 12
 
 _TOUCHING = "It is unclear whether these lines touch. Take a closer photo."
@@ -45,11 +47,19 @@ class Outcome:
     def legal(self) -> bool:
         return not self.fouls and not self.doubts
 
+    def rules_otherwise(self, other: "Outcome") -> bool:
+        if self.legal and other.legal:
+            return self._planar_map != other._planar_map
+        return self.legal != other.legal
+
+    def names_otherwise(self, other: "Outcome") -> bool:
+        """Whether both are fouls with no name in common. The players would be sent to mend the wrong thing."""
+        mine, theirs = ({foul.violation for foul in each.fouls} for each in (self, other))
+        return bool(mine and theirs and mine.isdisjoint(theirs))
+
     @cached_property
-    def ruling(self) -> object:
-        """Equal for two legal outcomes with the same planar map, and for any two that are not legal."""
-        if not self.legal:
-            return None
+    def _planar_map(self) -> object:
+        """Equal for two legal outcomes with the same planar map."""
         order = np.lexsort(self.sketch.places.T).tolist()
         sketch = self.sketch.part(order, list(range(len(self.sketch.strokes))))
         return sketch.places.tobytes(), region_walks(embed(sketch.places, sketch.edges()))
@@ -84,7 +94,7 @@ def decide(case: Case) -> Outcome:
     search, margin = Search(case.graph, case.view.maps, case.prior), MARGIN.get()
     found: list[_Hypothesis] = []
     for tries in range(MAX_READINGS if len(case.graph.edges) <= MAX_EDGES else 0):
-        # Against a foul, only a legal reading is a rival. One that is cheaper still would have come first.
+        # A foul can be read in many ways that differ little, so after two only a legal reading is sought.
         limit, legal = (
             (found[0].outcome.cost + margin, tries > 1 and not found[0].outcome.legal)
             if found
@@ -108,8 +118,13 @@ def decide(case: Case) -> Outcome:
 
 def _rival(found: list[_Hypothesis], margin: float) -> _Hypothesis | None:
     best = found[0].outcome
-    close = (each for each in found[1:] if each.outcome.cost < best.cost + margin)
-    return next((each for each in close if each.outcome.ruling != best.ruling), None)
+    for each in found[1:]:
+        lead = each.outcome.cost - best.cost
+        if lead < margin and each.outcome.rules_otherwise(best):
+            return each
+        if lead < NAME_MARGIN_SHARE * margin and each.outcome.names_otherwise(best):
+            return each
+    return None
 
 
 def _hypotheses(case: Case, reading: Reading) -> Iterator[_Hypothesis]:

@@ -170,11 +170,16 @@ def split_into_games(pieces: list[Group], starting_dots: int | None) -> Split:
     if starting_dots is None:
         guessed = any(
             a.ink.distance(b.ink) < NEAR_SHARE * min(a.size, b.size)
-            or not (a.is_played_out or b.is_played_out)
+            or not (_takes_no_more(a, b) or _takes_no_more(b, a))
             or min(a.starting_dots, b.starting_dots) == 1
             for a, b in combinations(games, 2)
         )
     return Split(_in_reading_order(games), clutter, guessed)
+
+
+def _takes_no_more(game: Group, other: Group) -> bool:
+    """Whether the other cannot be a part of this game. Bare dots may wait until all else is played out."""
+    return game.is_played_out and (game.is_over or bool(other.strokes))
 
 
 def _is_odd_size(bare: Sketch, usual_radius: float) -> bool:
@@ -234,6 +239,8 @@ def _apart(a: Group, b: Group, gap: float, starting_dots: int | None) -> bool:
 def _stands_alone(group: Group, played: list[Group], starting_dots: int | None) -> bool:
     """Whether unfinished pieces beside played games are a new game, and not leftovers or punched holes."""
     if group.starting_dots < (starting_dots or 2) or any(game.hull.intersects(group.hull) for game in played):
+        return False
+    if not group.strokes and sum(confidence > PLAIN_DOT for confidence in group.sketch.confidences) < 2:
         return False
     in_a_row = not group.strokes and group.hull.area < 0.02 * group.size**2
     return not (in_a_row and group.size / (len(group.dots) - 1 or 1) > 22 * max(group.sketch.radii))

@@ -96,7 +96,8 @@ def is_no_game(outcome: Outcome, graph: StrokeGraph, view: View) -> bool:
     if sketch.strokes or len(sketch.places) < 2:
         return False
     # Noughts in a grid: lines as dark as the dots lie among them.
-    among = shapely.MultiPoint(sketch.places).convex_hull.buffer(graph.dot_width_px)
+    plain = sketch.places[np.array(sketch.confidences) > SURE_DOT] if sure > 1 else sketch.places
+    among = shapely.MultiPoint(plain).convex_hull.buffer(graph.dot_width_px)
     least = AS_DARK_SHARE * Conditions(view, sketch.places).darkest_round(sketch.places, max(sketch.radii))
     bold = [
         edge.length

@@ -31,13 +31,14 @@ from sprouts_scan.referee.ghosts import last_seen
 from sprouts_scan.referee.options import check_answers, check_edits, check_starting_dots, crop_within
 from sprouts_scan.referee.overruling import TracedMove, declared_moves, declared_start
 from sprouts_scan.referee.picking import opening
+from sprouts_scan.referee.provisional import followed_on, held_back
 from sprouts_scan.referee.recount import with_recount
 from sprouts_scan.referee.scanning import scan_view
 from sprouts_scan.referee.second_look import settled
 from sprouts_scan.rules.position import Player
 from sprouts_scan.sources.photo import PhotoSource, as_photo
 from sprouts_scan.stopwatch import timed
-from sprouts_scan.vision.fine_pass import view_of
+from sprouts_scan.vision.fine_pass import View, view_of
 
 
 class Referee(Reported, Displayed):
@@ -126,10 +127,18 @@ class Referee(Reported, Displayed):
         else:
             crop = crop_within(self.crop, opened.size)
             view = view_of(opened, crop)
-            ruling = opening(scan_view(view, self.starting_dots, self.misere, crop, answers))
+            ruling = self._first_ruling(view, crop, answers)
         ruling = replace(ruling, photo=opened.name, answers=tuple(answers), digest=opened.digest)
         ruling = never_asking_twice(ruling)
         return self._record(edited(ruling, edits, opened, self.drawing, view) if edits else ruling)
+
+    def _first_ruling(self, view: View, crop: Box | None, answers: Sequence[Answer]) -> Ruling:
+        def read(given: Sequence[Answer]) -> Ruling:
+            return opening(scan_view(view, self.starting_dots, self.misere, crop, given))
+
+        if answers or self.starting_dots or view.kit:
+            return read(answers)
+        return followed_on(self.rulings, view) or held_back(read(()), view, read)
 
     def skip(self, name: str, error: InputError) -> Ruling:
         """Record that a photo of the sequence could not be read."""

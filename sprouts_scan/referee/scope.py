@@ -78,15 +78,17 @@ def scope_of(game: Group, graph: StrokeGraph, split: Split, pieces: list[Group])
         if (near[i] or (mine[i] and i in joined)) and dot.logit > HOPELESS_LOGIT
     ]
     own, degrees = graph.part(dots, edges), game.sketch.degrees()
-    priors = REMOTE_LOGIT * (gaps[dots] / max(game.size, 1) - NEAR_SHARE).clip(0)
+    remote = REMOTE_LOGIT * (gaps[dots] / max(game.size, 1) - NEAR_SHARE).clip(0)
     played = Group(
         game.sheet, [dot for dot, degree in zip(game.dots, degrees, strict=True) if degree], game.strokes
     )
+    bare = np.zeros(len(dots))
     if played.dots:
-        outside = [i not in joined and not shapely.contains_xy(played.hull, *places[i]) for i in dots]
         over = played.is_played_out and played.is_over
-        priors += np.array(outside) * (LEFT_OUT_LOGIT if over else PASSED_OVER_LOGIT * len(game.strokes) / 2)
+        untouched = LEFT_OUT_LOGIT if over else PASSED_OVER_LOGIT * len(game.strokes) / 2
+        bare[~shapely.contains_xy(played.hull, places[dots])] = untouched
     weighed = [
-        replace(dot, logit=dot.logit + prior) for dot, prior in zip(own.dots, priors.tolist(), strict=True)
+        replace(dot, logit=dot.logit + far, bare_logit=unused)
+        for dot, far, unused in zip(own.dots, remote.tolist(), bare.tolist(), strict=True)
     ]
     return replace(own, dots=weighed, dot_width_px=dot_width_px(weighed))

@@ -23,6 +23,11 @@ FOUL_COST = 3.5
 LOOSE_END_COST = 5.5
 # One that seems to end on an old line more likely runs on along it.
 ON_A_LINE_COST = 3.0
+# A blob on an old line is seldom a dot, unless the new curve lacks its own. The two together are one foul, at the second price.
+MISPLACED_DOT_COST = 7.0
+DOT_FOR_DOT_COST = 5.0
+# Ink that was added along an old line is this much in favour of a new line there.
+DARKENED_LOGIT = 3.0
 # A photo with no move, or with each move after the first, is a little less likely than one with one move.
 ODD_MOVE_COUNT_COST = 1.5
 # Players who give the number of starting dots are seldom wrong.
@@ -56,12 +61,14 @@ class Prior:
     """What is known apart from this photo.
 
     In a game under way the graph's first dots are old, with `old_degrees`, and only new lines are read.
-    Old lines run along `old_edges` and through the candidates `on_old_lines`. Without `counted`, any number of lines will do.
+    Old lines run along `old_edges` and through the candidates `on_old_lines`. The `darkened` ones have gained ink.
+    Without `counted`, any number of lines will do.
     """
 
     old_degrees: tuple[int, ...] = ()
     old_edges: frozenset[int] = frozenset()
     on_old_lines: frozenset[int] = frozenset()
+    darkened: frozenset[int] = frozenset()
     starting_dots: int | None = None
     counted: bool = True
 
@@ -118,6 +125,7 @@ class Search:
         if index in self.prior.old_edges:
             # Nobody draws over an old line all the way from dot to dot.
             cost = sharing + FOUL_COST * (at_dots == 2)
+            cost -= DARKENED_LOGIT * (index in self.prior.darkened and at_dots < 2)
         elif edge.kind is Kind.INK:
             cost = -min(edge.logit, MAX_LOGIT_PER_WIDTH * (widths + at_dots**2 / 2))
         else:
@@ -137,12 +145,18 @@ class Search:
         # Otherwise the cost is convex in the number of lines, so a blend of two numbers gains nothing.
         may_be_erased = max(dot.crossed_out, dot.scribbled) > ERASED or node in self.prior.on_old_lines
         for degree in range(min(MAX_LINES_AT_A_DOT, 3 * len(self.incident[node])) + 1):
-            cost, total = (0.0, degree + old_degrees[node]) if is_old else (-dot.logit, degree)
+            cost, total = (
+                (0.0, degree + old_degrees[node])
+                if is_old
+                else (-dot.logit - dot.bare_logit * (not degree), degree)
+            )
             foul = FOUL_COST * max(0, total - MAX_DEGREE)
             if old_degrees and not is_old:
                 if not degree and node not in self.prior.on_old_lines:
                     continue
-                foul += LOOSE_END_COST * (degree == 1) + FOUL_COST * (node in self.prior.on_old_lines)
+                foul += LOOSE_END_COST * (degree == 1) + MISPLACED_DOT_COST * (
+                    node in self.prior.on_old_lines
+                )
             # A crossed-out dot is erased unless it is only marked as used up, and so is one in a scribble.
             erased = max(
                 dot.crossed_out * (degree < MAX_DEGREE or bool(old_degrees)), dot.scribbled * (degree < 2)
@@ -230,6 +244,10 @@ class Search:
         program.require(ends | {moves: -4} | {v: -weight for v, weight in slack.items()} | unfinished, most=0)
         if old:
             program.require(dots | {moves: -1}, 0, 0)
+            instead = program.variable(DOT_FOR_DOT_COST - MISPLACED_DOT_COST - FOUL_COST, whole=False)
+            misplaced = [self.degree_variables[dot][0] for dot in self.prior.on_old_lines if dot >= old]
+            program.require({instead: 1, uneven: -1}, most=0)
+            program.require({instead: 1} | dict.fromkeys(misplaced, -1.0), most=0)
             news = dict.fromkeys([moves, uneven, *unfinished, program.variable(ODD_MOVE_COUNT_COST)], 1.0)
             program.require(news, least=1)
             program.require(

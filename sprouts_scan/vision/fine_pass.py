@@ -13,7 +13,8 @@ from sprouts_scan.stopwatch import timed
 from sprouts_scan.vision import sheet
 from sprouts_scan.vision.coarse_pass import Overview, coarse_pass
 from sprouts_scan.vision.detail import Detail
-from sprouts_scan.vision.dots import DotCandidate, looked_at, propose_dots, rate_dots
+from sprouts_scan.vision.dot_rating import rate_dots
+from sprouts_scan.vision.dots import DotCandidate, looked_at, propose_dots
 from sprouts_scan.vision.dotted_paper import without_printed_dots
 from sprouts_scan.vision.flicker import without_flicker
 from sprouts_scan.vision.framing import Framing, framing_of

@@ -72,3 +72,17 @@ def test_two_noughts_in_a_grid_are_no_start():
     grid = [line((at, -22), (at, 22)) + line((-22, at), (22, at)) for at in (-7, 7)]
     games = scan(View().photo(sum(grid, dots((0, -15), (-15, 15), style="ring", radius=3)))).games
     assert all(game.verdict == "unresolved" for game in games)
+
+
+@pytest.mark.parametrize("left", [0.15, 0.25])
+def test_a_move_whose_line_and_dot_are_both_pale_is_never_no_change(left):
+    referee = Referee()
+    referee.judge(View(1).photo(ONE_MOVE))
+    pale = Ink([replace(mark, left=left) for mark in (line(A, (-20, 10), C) + dots((-20, 10))).marks])
+    assert referee.judge(View(2).photo(ONE_MOVE + pale)).verdict in ("legal", "unresolved")
+
+
+def test_bare_dots_beside_an_unfinished_game_are_not_surely_a_game_of_their_own():
+    played = dots(A, B) + line(A, (0, -34), B) + dots((0, -34))
+    found = scan(View(px_per_mm=3.5).photo(played + dots((-20, 75), (20, 75))))
+    assert found.split_guessed or [len(game.drawing.dots) for game in found.games] == [5]

@@ -1,0 +1,69 @@
+"""A mark that may be a starting dot holds the start back, and play then shows what it is."""
+
+import math
+from dataclasses import replace
+
+import pytest
+
+from sprouts_scan import Answer, Question, Referee, load_game, save_game
+from sprouts_scan.polyline import project
+from sprouts_scan.vision import fine_pass
+from tests.referee.test_referee import TWO_MOVES
+from tests.sheets import ONE_MOVE, START, A, B, C, View, codes, dots, line
+
+MARK = (38, 22)
+VIEW = View()
+
+
+@pytest.fixture
+def judge(monkeypatch):
+    """Judges ink with the mark on it, which the networks rate as told."""
+    referee, rated = Referee(), fine_pass.View.dots.func
+
+    def judged(ink, logit, **options):
+        def dots_of(view):
+            place = project(view.from_photo, VIEW.at(MARK))
+            return [replace(d, logit=logit) if math.dist(d.place, place) < 8 else d for d in rated(view)]
+
+        monkeypatch.setattr(fine_pass.View.dots, "func", dots_of)
+        return referee.judge(VIEW.photo(ink + dots(MARK)), **options)
+
+    judged.referee = referee
+    return judged
+
+
+def test_the_doubt_names_the_mark_and_can_be_answered(judge):
+    (doubt,) = judge(START, 0.5).doubts
+    assert (doubt.code, doubt.question) == ("unclear_dot", Question.DOT)
+    assert doubt.place == pytest.approx(VIEW.at(MARK), abs=4)
+    assert judge.referee.drawing is None
+    judge.referee.undo()
+    answered = judge(START, 0.5, answers=[Answer(Question.DOT, *doubt.place, False)])
+    assert (answered.verdict, len(answered.drawing.dots)) == ("start", 3)
+
+
+def test_a_mark_that_is_played_from_is_a_dot(judge):
+    judge(START, 0.5)
+    ruling = judge(START + line(B, (40, 0), MARK) + dots((40, 0)), 8)
+    position = ruling.drawing.position
+    assert (ruling.verdict, position.starting_dots, position.moves_played) == ("start", 4, 1)
+
+
+def test_a_mark_that_stays_unused_and_unlikely_is_dropped(judge):
+    rulings = [judge(ink, logit) for ink, logit in ((START, 0.5), (ONE_MOVE, -1), (TWO_MOVES, -3.5))]
+    assert [ruling.verdict for ruling in rulings] == ["unresolved", "unresolved", "start"]
+    assert judge.referee.drawing.position.starting_dots == 3
+
+
+def test_a_foul_is_called_while_the_start_is_held_back(judge):
+    judge(START, 0.5)
+    ruling = judge(START + line(A, (-20, 10), C), 0.5)
+    assert (ruling.verdict, codes(ruling.violations)) == ("illegal", ["missing_dot"])
+    assert judge.referee.drawing is None
+
+
+def test_a_record_keeps_a_start_that_is_held_back(judge, tmp_path):
+    judge(START, 0.5)
+    save_game(judge.referee, tmp_path / "game.json")
+    ruling = load_game(tmp_path / "game.json").judge(VIEW.photo(START + dots(MARK) + line(A, (-20, 10), C)))
+    assert codes(ruling.violations) == ["missing_dot"]

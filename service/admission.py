@@ -40,9 +40,11 @@ class Admission:
     def __init__(self, settings: Settings) -> None:
         assert settings.key
         self._key, self._address = settings.key, settings.shared_address
-        self._is_secure = (settings.public_url or "").startswith("https:")
+        self._is_secure = bool(settings.certificate) or (settings.public_url or "").startswith("https:")
         # Browsers share cookies among all ports of a host, so each key has a cookie of its own.
         self._cookie = f"sprouts_{self._signature('cookie')[:8]}"
+        # Over HTTP a browser lets nothing replace a secure cookie, and the same computer may serve HTTP again.
+        self._issued = f"{self._cookie}_tls" if settings.certificate else self._cookie
 
     def class_link(self, invitation: str | None = None) -> str:
         """What the QR code holds. It admits a phone, and tells nothing of the key."""
@@ -53,7 +55,9 @@ class Admission:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer":
             return ORGANISER if _same(token, self._key) else None
-        bearer, _, signature = request.cookies.get(self._cookie, "").partition(".")
+        bearer, _, signature = (
+            request.cookies.get(self._issued) or request.cookies.get(self._cookie, "")
+        ).partition(".")
         return _visitor(bearer) if _same(signature, self._signature(f"pass {bearer}")) else None
 
     def admit(self, request: Request, response: Response, known: Visitor | None) -> Visitor | None:
@@ -70,7 +74,7 @@ class Admission:
 
     def _issue(self, bearer: str, response: Response) -> Visitor:
         value = f"{bearer}.{self._signature(f'pass {bearer}')}"
-        response.set_cookie(self._cookie, value, COOKIE_LIFE_S, secure=self._is_secure, httponly=True)
+        response.set_cookie(self._issued, value, COOKIE_LIFE_S, secure=self._is_secure, httponly=True)
         return _visitor(bearer)
 
     def _signature(self, purpose: str) -> str:

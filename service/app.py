@@ -20,7 +20,20 @@ from .events.board import Board
 from .guard import Guard
 from .limits import BodyLimit
 from .pool import Pool, Workers
-from .routes import access, disputes, events, kit, matches, page, piles, questions, records, sheets, stateless
+from .routes import (
+    access,
+    disputes,
+    events,
+    kit,
+    matches,
+    page,
+    piles,
+    questions,
+    records,
+    sheets,
+    stateless,
+    watching,
+)
 from .routes.common import ERRORS, Running
 from .searches import Searches
 from .settings import Settings
@@ -34,7 +47,7 @@ def create_app(settings: Settings) -> FastAPI:
     """Opens the store at once, and raises `InputError` if it cannot."""
     workers = Workers(settings.workers, settings.queue_limit)
     store = Store(settings.data_folder)
-    running = Running(settings, store, Pool(workers), Searches(settings.queue_limit), Board(store), {})
+    running = Running(settings, store, Pool(workers), Searches(settings.queue_limit), Board(store), {}, {})
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -62,12 +75,12 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.running, app.state.workers = running, workers
     for routes in (kit, stateless, page):
         app.include_router(routes.router)
-    for routes in (access, matches, questions, records, sheets, disputes, events, piles):
+    for routes in (access, matches, watching, questions, records, sheets, disputes, events, piles):
         app.include_router(routes.router, dependencies=[Depends(access.require_holder)])
     report_errors(app)
     app.add_middleware(Abridging)
     app.add_middleware(GZipMiddleware, compresslevel=GZIP_LEVEL)
-    app.add_middleware(BodyLimit, max_photo_bytes=settings.max_photo_bytes, stop=workers.stopping)
+    app.add_middleware(BodyLimit, settings=settings, stop=workers.stopping)
     app.add_middleware(Guard, settings=settings)
     return app
 

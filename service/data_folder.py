@@ -14,7 +14,9 @@ RESERVE_FILE = "reserve"
 RESERVE_BYTES = 500_000
 
 _PHOTO_FILE = re.compile(r"[0-9a-f]{32}-[0-9a-z]{1,32}\.jpg")
-_OWN_FILE = re.compile(rf"matches\.sqlite3.*|key-v[0-9]+\.txt|{RESERVE_FILE}|\..*|{_PHOTO_FILE.pattern}")
+_OWN_FILE = re.compile(
+    rf"matches\.sqlite3.*|key-v[0-9]+\.txt|certificate-v[0-9]+\.pem|{RESERVE_FILE}|\..*|{_PHOTO_FILE.pattern}"
+)
 
 
 def make_private(folder: Path) -> None:

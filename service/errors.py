@@ -11,7 +11,7 @@ from starlette.routing import compile_path
 
 from sprouts_scan.errors import InputError, is_out_of_memory, out_of_memory
 
-_STATUS_OF_CODE = {"too_large": 413, "not_an_image": 415, "out_of_memory": 503}
+_STATUS_OF_CODE = {"too_large": 413, "not_an_image": 415, "not_a_video": 415, "out_of_memory": 503}
 # More faults than this in one message help nobody.
 _FAULTS_TOLD = 3
 

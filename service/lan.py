@@ -65,8 +65,8 @@ def lasting_key(folder: Path, *, renew: bool = False) -> str:
     return key
 
 
-def address_of(host: str, port: int) -> str:
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+def address_of(scheme: str, host: str, port: int) -> str:
+    return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
 
 
 def public_origin(url: str) -> str:

@@ -10,6 +10,7 @@ from sprouts_scan.sources.decoding_cost import decoding_bytes
 
 from .errors import Refusal
 from .pool import stopping
+from .settings import Settings
 
 # The largest fields are traced curves of a few thousand points.
 MAX_FIELDS_BYTES = 1_000_000
@@ -30,8 +31,8 @@ def is_bulky(uploads: Iterable[UploadFile]) -> bool:
 
 
 class BodyLimit:
-    def __init__(self, app: ASGIApp, max_photo_bytes: int, stop: asyncio.Event) -> None:
-        self._app, self._max_photo_bytes, self._stop = app, max_photo_bytes, stop
+    def __init__(self, app: ASGIApp, settings: Settings, stop: asyncio.Event) -> None:
+        self._app, self._settings, self._stop = app, settings, stop
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -77,6 +78,9 @@ class BodyLimit:
         # Only routes that spool their files to disk get the large limit; other bodies are held in memory.
         if not content_type.lower().startswith("multipart/form-data"):
             return 0
+        photo_bytes = self._settings.max_photo_bytes
         if path == "/api/referee":
-            return SEQUENCE_PHOTOS * self._max_photo_bytes
-        return self._max_photo_bytes if path.endswith(("/scan", "/photos", "/sheets", "/piles")) else 0
+            return SEQUENCE_PHOTOS * photo_bytes
+        if path.endswith("/video"):
+            return self._settings.max_video_bytes
+        return photo_bytes if path.endswith(("/scan", "/photos", "/looks", "/sheets", "/piles")) else 0

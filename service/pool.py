@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import TypeVar
 from weakref import WeakValueDictionary
@@ -116,8 +116,13 @@ class Pool:
         result = asyncio.wrap_future(queued)
         return await self.unless_dropped(result, queued.cancel)
 
-    async def work_in_steps(self, steps: Generator[None, None, _Result]) -> _Result:
-        """Other requests get their turn wherever `steps` yields. For a request that holds a place already."""
+    async def work_in_steps(
+        self, steps: Generator[None, None, _Result], turn: asyncio.Lock | None = None
+    ) -> _Result:
+        """Other requests get their turn wherever `steps` yields. For a request that holds a place already.
+
+        Steps that change a match each wait for its `turn`.
+        """
         results: list[_Result] = []
 
         def step() -> None:
@@ -127,7 +132,8 @@ class Pool:
                 results.append(end.value)
 
         while not results:
-            await self.work(step)
+            async with turn or nullcontext():
+                await self.work(step)
         return results[0]
 
     async def run(self, job: Callable[[], _Result]) -> _Result:

@@ -17,6 +17,7 @@ from sprouts_scan.errors import InputError
 
 from .admission import Admission
 from .app import create_app
+from .certificate import lasting_certificate
 from .lan import KEY_FILE, address_of, lan_addresses, lasting_key, own_names
 from .qr_codes import print_code
 from .settings import Settings
@@ -33,6 +34,8 @@ class Server(uvicorn.Server):
         self._stopping: asyncio.Event = app.state.workers.stopping
         # The access log would hold the key and every match's link.
         options = uvicorn.Config(app, access_log=False, log_level="warning", proxy_headers=False, ws="none")
+        if certificate := settings.certificate:
+            options.ssl_certfile, options.ssl_keyfile = certificate.file, certificate.key_file
         super().__init__(options)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -49,16 +52,27 @@ class Server(uvicorn.Server):
         self.should_exit = True
 
 
-def serve(settings: Settings, host: str, port: int, *, lan: bool = False, new_key: bool = False) -> None:
-    """Any address but loopback needs the key, with or without `lan`, and so does a public URL."""
+def serve(
+    settings: Settings, host: str, port: int, *, lan: bool = False, new_key: bool = False, https: bool = False
+) -> None:
+    """Any address but loopback needs the key, with or without `lan`, and so does a public URL.
+
+    With `https`, a certificate is made unless the settings have one.
+    """
     with _listener(host, port) as listener:
         # asyncio sets this only on sockets of its own; without it small answers wait 40 ms.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         bound, port = listener.getsockname()[:2]
         is_everywhere, is_loopback = ip_address(bound).is_unspecified, ip_address(bound).is_loopback
         hosts = (lan_addresses() or ["127.0.0.1"]) if is_everywhere else [bound]
-        addresses = [address_of(one, port) for one in hosts]
-        local = address_of("localhost", port) if is_everywhere else addresses[0] if is_loopback else None
+        if https and not settings.certificate:
+            names = [*hosts, "localhost", "127.0.0.1", *own_names(), *settings.host_names]
+            settings = replace(settings, certificate=lasting_certificate(settings.data_folder, names))
+        scheme = "https" if settings.certificate else "http"
+        addresses = [address_of(scheme, one, port) for one in hosts]
+        local = (
+            address_of(scheme, "localhost", port) if is_everywhere else addresses[0] if is_loopback else None
+        )
         if new_key:
             lasting_key(settings.data_folder, renew=True)
         if lan or settings.public_url or not is_loopback:
@@ -97,6 +111,13 @@ def _announce(settings: Settings, addresses: Sequence[str], local: str | None) -
     else:
         print(f"The organiser's screen is at {settings.shared_address}/organiser?key={settings.key}")
         print("Keep that link to yourself: it can change and delete everything.")
+    if settings.certificate:
+        print(
+            "If a browser warns that the connection is not private, choose Advanced or Show Details, and go on."
+        )
+        print(
+            f"It can show the certificate's SHA-256 fingerprint, which must be {settings.certificate.fingerprint}"
+        )
     key_note = f", and so is the key, in {KEY_FILE}" if settings.key else ""
     print(f"Matches are kept in {settings.data_folder}{key_note}. Press Ctrl+C to stop.", flush=True)
 

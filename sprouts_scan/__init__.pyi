@@ -39,3 +39,4 @@ from .rules.position import Player as Player
 from .rules.position import Position as Position
 from .solver.reviewing import Progress as Progress
 from .sources.photo import Photo as Photo
+from .watching.filmed import judge_video as judge_video

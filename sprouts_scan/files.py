@@ -4,9 +4,10 @@ import os
 import re
 import secrets
 import stat
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from sprouts_scan.errors import InputError, out_of_memory
 
@@ -19,20 +20,31 @@ _PARTIAL = re.compile(r"\.[0-9a-f]{12}(?:\.([0-9]{1,9}))?\.part")
 
 def read_file(path: Path) -> bytes:
     """Raises `InputError` if the file is missing, cannot be read or is too large."""
+    with _explained(path), path.open("rb") as file:
+        status = os.fstat(file.fileno())
+        check_size(status.st_size, str(path))
+        # A pipe has no size, and perhaps no end.
+        data = file.read() if stat.S_ISREG(status.st_mode) else file.read(MAX_BYTES + 1)
+    check_size(len(data), str(path))
+    return data
+
+
+def opened_file(path: Path) -> IO[bytes]:
+    """For a file that is too large to read whole. Raises `InputError` if it is missing or cannot be read."""
+    with _explained(path):
+        return path.open("rb")
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
     try:
-        with path.open("rb") as file:
-            status = os.fstat(file.fileno())
-            check_size(status.st_size, str(path))
-            # A pipe has no size, and perhaps no end.
-            data = file.read() if stat.S_ISREG(status.st_mode) else file.read(MAX_BYTES + 1)
+        yield
     except FileNotFoundError:
         raise InputError("missing_file", f"{path} does not exist. Check the name and the folder.") from None
     except MemoryError:
         raise out_of_memory(str(path)) from None
     except (OSError, ValueError) as error:
         raise InputError("unreadable_file", f"{path} cannot be read: {cause_of(error)}.") from None
-    check_size(len(data), str(path))
-    return data
 
 
 def check_size(byte_count: int, name: str) -> None:

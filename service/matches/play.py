@@ -46,13 +46,13 @@ def add_photo(
     match.current.require_open()
     photo = chosen_page(PictureFile(data, name), None, "A match takes one photo at a time.")
     photo_id = new_id()
-    referee = _referee(store, match, match.current)
+    referee = referee_of(store, match, match.current)
     ruling = _judged(referee, lambda judging: judging.judge(photo), match.starting_dots)
-    if _is_last_rounds_sheet(store, match, photo, ruling):
-        message = "This is the last round's game. Draw new dots on a fresh sheet and take a photo of those."
-        doubt = Finding(Reason.DIFFERENT_SHEET.value, message)
-        referee.rulings[-1] = Ruling(name, Verdict.UNRESOLVED, doubts=(doubt,))
-    entry = _enter(match.current, referee, photo, photo_id)
+    if is_last_rounds_sheet(store, match, photo, ruling):
+        referee.rulings[-1] = last_rounds_sheet(
+            name, "Draw new dots on a fresh sheet and take a photo of those."
+        )
+    entry = enter(match.current, referee, photo, photo_id)
     match.uploads.append(Upload(photo_id=photo_id, digest=digest, key=key))
     store.save(match, photo_attachment(photo_id, photo) | ruling_attachment(entry.id, referee.rulings[-1]))
     return match, entry, False
@@ -113,9 +113,9 @@ def _correct(store: Store, match: Match, rule: Callable[[Referee, Photo, Entry],
         raise Refusal(409, "nothing_to_correct", "This round has no photo yet.")
     wrong.fate = Fate.OVERRULED
     photo = reopened(stored_jpeg(store, match.id, wrong.photo_id), wrong.ruling.photo, wrong.photo_size)
-    referee = _referee(store, match, playing)
+    referee = referee_of(store, match, playing)
     rule(referee, photo, wrong)
-    entry = _enter(playing, referee, photo, wrong.photo_id)
+    entry = enter(playing, referee, photo, wrong.photo_id)
     entry.corrects = wrong.id
     # A result by hand names the first or the second player, so who that is must not change with it.
     entry.began = wrong.began if entry.is_entered else None
@@ -133,7 +133,7 @@ def _require_revision(match: Match, revision: int | None) -> None:
         raise stale()
 
 
-def _referee(store: Store, match: Match, played: Round) -> Referee:
+def referee_of(store: Store, match: Match, played: Round) -> Referee:
     """Only the last accepted ruling and the latest refusals bear on the next, so a long round costs no more than a short one."""
     since = (
         played.standing[played.standing.index(played.accepted) :]
@@ -153,17 +153,22 @@ def _judged(referee: Referee, judge: Callable[[Referee], Ruling], expected: int 
     return referee.rulings[-1]
 
 
-def _is_last_rounds_sheet(store: Store, match: Match, photo: Photo, ruling: Ruling) -> bool:
+def is_last_rounds_sheet(store: Store, match: Match, photo: Photo, ruling: Ruling) -> bool:
     """A round may start in mid-game, but the sheet still on the table must not score a second time."""
     if ruling.verdict is not Verdict.START or not (ruling.drawing and ruling.drawing.lines):
         return False
     previous = match.rounds[-2] if len(match.rounds) > 1 else None
     if previous is None or previous.winner is None or previous.accepted is None:
         return False
-    return _referee(store, match, previous).judge(photo).verdict is Verdict.NO_CHANGE
+    return referee_of(store, match, previous).judge(photo).verdict is Verdict.NO_CHANGE
 
 
-def _enter(playing: Round, referee: Referee, photo: Photo, photo_id: str) -> Entry:
+def last_rounds_sheet(name: str, advice: str) -> Ruling:
+    doubt = Finding(Reason.DIFFERENT_SHEET.value, f"This is the last round's game. {advice}")
+    return Ruling(name, Verdict.UNRESOLVED, doubts=(doubt,))
+
+
+def enter(playing: Round, referee: Referee, photo: Photo, photo_id: str) -> Entry:
     ruling, drawing = referee.rulings[-1], referee.drawing
     said = {
         "ruling": ruling.as_schema(),

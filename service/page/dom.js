@@ -1,9 +1,13 @@
 // Builds elements. Strings always become text nodes, so a name can never turn into markup.
 
 const LENS = "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13M15.5 15.5L21 21";
+const SPEAKER = "M3 9h4l5-4v14l-5-4H3z";
 const ICONS = {
   camera: "M3 8h4l2-3h6l2 3h4v12H3zM12 10a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7",
   gallery: "M3 4h18v16H3zM3 17l6-6 5 5 3-3 4 4M16 8.5h.01",
+  film: "M3 6h13v12H3zM16 10l5-3v10l-5-3",
+  sound: `${SPEAKER}M16 9a4 4 0 0 1 0 6M18.5 6a8 8 0 0 1 0 12`,
+  muted: `${SPEAKER}M16 9l6 6M22 9l-6 6`,
   home: "M3 11l9-8 9 8M5 10v10h5v-6h4v6h5V10",
   menu: "M4 6h16M4 12h16M4 18h16",
   back: "M15 5l-7 7 7 7",

@@ -7,6 +7,7 @@ import { tickBox } from "./forms.js";
 import { offerKit } from "./kit.js";
 import { pastMatches, savedSheets, waitingPhotos } from "./past.js";
 import { primer } from "./primer.js";
+import { sendVideo, videoInput } from "./video.js";
 
 export function showHome(root, signal) {
   root.className = "home";
@@ -16,7 +17,7 @@ export function showHome(root, signal) {
       "header",
       {},
       h("img", { src: "/page/logo.svg", alt: "", width: 52, height: 52 }),
-      h("div", {}, h("h1", {}, "Sprouts referee"), h("p", {}, "One photo after each move.")),
+      h("div", {}, h("h1", {}, "Sprouts referee"), h("p", {}, "A photo after each move, or a camera over the sheet.")),
     ),
     waitingPhotos(signal),
     row(
@@ -50,8 +51,7 @@ function newMatchForm() {
   );
   const [misere, hints] = [h("input", { type: "checkbox" }), h("input", { type: "checkbox" })];
   const start = h("button", { class: "primary tall" }, "Start the match");
-  const onsubmit = async (event) => {
-    event.preventDefault();
+  const begin = async (video) => {
     start.disabled = true;
     await attempt(async () => {
       const players = names.map((input) => input.value.trim() || input.placeholder);
@@ -61,10 +61,16 @@ function newMatchForm() {
         misere: misere.checked,
         hints: hints.checked,
       });
+      if (video) sendVideo(`matches/${match.id}`, video);
       location.hash = `#/match/${match.id}`;
     });
     start.disabled = false;
   };
+  const onsubmit = (event) => {
+    event.preventDefault();
+    begin(null);
+  };
+  const video = videoInput(begin);
   return h(
     "form",
     { onsubmit },
@@ -76,5 +82,7 @@ function newMatchForm() {
     tickBox("Misère", "The last move loses", misere),
     tickBox("Hints", "Winning moves may be asked for", hints),
     start,
+    button("Referee a video", () => video.click(), { symbol: "film" }),
+    video,
   );
 }

@@ -4,6 +4,7 @@ import { download, get, remove } from "./api.js";
 import { openEditor } from "./corrections.js";
 import { choose, offerDownloads, tell } from "./dialogs.js";
 import { h } from "./dom.js";
+import { startWatching } from "./live.js";
 import { enteredWinner, nameOf } from "./words.js";
 
 export function offerMenu(table) {
@@ -15,6 +16,8 @@ export function offerMenu(table) {
         label: "Correct the reading",
         run: () => openEditor(table),
       },
+    playing && !table.live && { label: "Watch the table", run: () => startWatching(table) },
+    playing && !table.isBusy && { label: "Referee a video", run: () => table.videoInput.click() },
     playing && { label: "Resign", run: () => offerResigning(table) },
     playing && { label: "Record the round as unresolved", run: () => offerUnresolved(table) },
     { label: match.misere ? "Score as normal" : "Score as misère", run: () => offerOtherRules(table) },

@@ -12,7 +12,7 @@ export function photoScene(table, round, entry, tool) {
   const framed = [...lines, ...(tool?.framed ?? [])];
   const places = [...(position?.dots ?? []).map(placeOf), ...framed.flat()];
   // One photo does not show who drew which of several moves.
-  const kindOf = (move) => `new seat-${moves.length > 1 ? "unknown" : seatOf(round, move.player)}`;
+  const kindOf = (move) => `new seat-${moves.length > 1 && !entry.ruling.in_order ? "unknown" : seatOf(round, move.player)}`;
   const lineKind = (index) => {
     const move = !tool && moves.find(({ number }) => number === Math.floor(index / 2) + 1);
     return move ? kindOf(move) : "old";

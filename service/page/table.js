@@ -4,11 +4,13 @@ import { get, pause, post } from "./api.js";
 import { Camera } from "./camera.js";
 import { dockButtons } from "./dock.js";
 import { Card, cornerButton, cornerLink, h, put, revealCurrent } from "./dom.js";
+import { startWatching, wasWatching } from "./live.js";
 import { isUnbegun, offerMenu, offerUndo } from "./menus.js";
 import { JoinQuestion } from "./questions.js";
 import { rulesSummary } from "./rules.js";
 import { photoScene } from "./scenes.js";
 import { degreeRecord, scoreboard, stopsOf, timeline } from "./strips.js";
+import { sendVideo, videoFor, videoInput, videoNews } from "./video.js";
 import { Viewer } from "./viewer.js";
 import { openingCard, outcomeCard, reopeningCard, rulingCard } from "./words.js";
 
@@ -21,6 +23,7 @@ export async function showTable(root, signal, id) {
   const [match, access] = await Promise.all([get(`matches/${id}`), get(`access?match=${id}`)]);
   const table = new Table(root, signal, match, !access.can_change);
   table.camera.catchUp();
+  if (wasWatching(table) && !table.watches) startWatching(table);
   await table.follow(signal);
 }
 
@@ -29,7 +32,10 @@ class Table {
   tool = null;
   /** The stop of the timeline that is being looked at, or null for the present. */
   browsing = null;
+  /** Set while this device's camera watches the table. */
+  live = null;
   viewer = new Viewer();
+  videoInput = videoInput((file) => sendVideo(this.path, file));
   #card = new Card();
   #score = h("div", { class: "score" });
   #rules;
@@ -42,7 +48,7 @@ class Table {
 
   /** A phone that `watches` has the address of another table's match, and can change nothing. */
   constructor(root, signal, match, watches) {
-    this.watches = watches;
+    Object.assign(this, { signal, watches });
     this.path = `matches/${match.id}`;
     this.camera = new Camera({
       path: `${this.path}/photos`,
@@ -50,7 +56,7 @@ class Table {
       signal,
       fields: () => ({ revision: this.match.revision }),
       onStatus: () => this.render(),
-      onReply: (reply) => this.#adopt(reply.match),
+      onReply: (reply) => this.adopt(reply.match),
     });
     this.#rules = rulesSummary(match.misere);
     root.className = "screen";
@@ -70,8 +76,11 @@ class Table {
       this.#history,
       this.#dock,
       this.camera.inputs,
+      this.videoInput,
     );
-    this.#adopt(match);
+    const onVideo = ({ detail }) => (detail?.id === match.id && this.adopt(detail), this.render());
+    videoNews.addEventListener("change", onVideo, { signal });
+    this.adopt(match);
   }
 
   get round() {
@@ -88,6 +97,11 @@ class Table {
 
   get accepted() {
     return acceptedOf(this.round);
+  }
+
+  /** Whether the players are in the middle of something else than play. */
+  get isBusy() {
+    return Boolean(this.tool || this.browsing || this.camera.status || videoFor(this.path) || document.querySelector("dialog"));
   }
 
   get #present() {
@@ -119,7 +133,7 @@ class Table {
     if (this.#dock.inert) return;
     this.#dock.inert = true;
     try {
-      this.#adopt(await this.ask(action, fields));
+      this.adopt(await this.ask(action, fields));
     } finally {
       this.#dock.inert = false;
     }
@@ -162,7 +176,9 @@ class Table {
     const onPick = this.#picker(entry);
     const recorded = (this.browsing ? entry : this.accepted)?.ruling.position?.dots ?? [];
     const canUndo = (this.last || this.round.outcome || isUnbegun(this.round)) && !tool && !this.browsing && !this.camera.status;
-    this.#card.show(this.camera.status ?? tool?.card ?? this.#cardOf(stop));
+    const live = tool || this.browsing ? null : this.live;
+    const card = this.camera.status ?? videoFor(this.path)?.card ?? tool?.card;
+    this.#card.show(card ?? live?.cardFor(this.#cardOf(stop)) ?? this.#cardOf(stop));
     put(this.#score, scoreboard(match));
     put(
       this.#degrees,
@@ -182,9 +198,11 @@ class Table {
     this.#degrees.hidden = tool ? !tool.onPick : Boolean(stop.entry?.ruling.verdict === "unresolved" || stop.entry?.ruling.take_back || stop.entry?.stands);
     this.#history.hidden = Boolean(tool) || (this.stops.length === 1 && !canUndo);
     revealCurrent(this.#timeline);
-    this.viewer.element.hidden = !entry;
-    this.#rules.hidden = Boolean(entry);
-    if (entry)
+    this.viewer.element.hidden = !entry || Boolean(live);
+    this.#rules.hidden = Boolean(entry || live);
+    this.live?.element.classList.toggle("aside", !live);
+    live?.draw();
+    if (entry && !live)
       this.viewer.show({ ...photoScene(this, stop.round, entry, tool), ...this.#gestures(entry, onPick) });
   }
 
@@ -217,14 +235,16 @@ class Table {
   async #refresh() {
     const headers = { "If-None-Match": `"${this.match.revision}"` };
     const match = await get(this.path, { headers, timeoutMs: POLL_PATIENCE_MS });
-    if (match) this.#adopt(match);
+    if (match) this.adopt(match);
   }
 
-  #adopt(match) {
+  adopt(match) {
     // Answers can overtake each other.
     if (match.revision <= this.match?.revision) return;
     put(this.#rules, [...rulesSummary(match.misere).children]);
+    const before = this.live && { last: this.last, outcome: this.round.outcome };
     Object.assign(this, { match, stops: stopsOf(match), tool: null, browsing: null });
+    this.live?.announce(before);
     this.render();
   }
 }

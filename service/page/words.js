@@ -39,10 +39,10 @@ export const isAsking = (round, last, what) => round.to_confirm === what && isAc
 const progressOf = ({ starting_dots, moves_played }) =>
   counted(starting_dots, "dot") + (moves_played ? `, ${counted(moves_played, "move")} played` : "");
 
-/** One photo does not show who drew which of several moves. */
-function movesWords(moves, nameOfPlayer) {
-  const [move] = moves;
-  if (moves.length === 1) return `${nameOfPlayer(move.player)} drew ${curveWords(move)}, new dot ${move.new}.`;
+/** One photo does not show who drew which of several moves, but a camera may have. */
+function movesWords({ moves, in_order }, nameOfPlayer) {
+  const drew = (move) => `${nameOfPlayer(move.player)} drew ${curveWords(move)}, new dot ${move.new}.`;
+  if (moves.length === 1 || in_order) return moves.map(drew).join(" ");
   return `In some order: ${moves.map((one) => `${curveWords(one)}, new dot ${one.new}`).join("; ")}.`;
 }
 
@@ -62,7 +62,7 @@ export function rulingCard(match, round, entry, now) {
   const { verdict, moves, violations, doubts, position } = entry.ruling;
   const mover = now && match.players[round.to_move];
   const turn = mover ? ` ${mover} to move.` : "";
-  const played = () => movesWords(moves, (player) => nameOf(match, round, player));
+  const played = () => movesWords(entry.ruling, (player) => nameOf(match, round, player));
   if (now && isAsking(round, entry, "starter")) {
     const text = `${progressOf(position)}${position.open_pairs.length ? "" : ", and no move is left"}. It counts once you say who moved first.`;
     return { tone: "unsure", title: "Who began?", text };
@@ -105,7 +105,7 @@ export function editorCard({ ruling, result }, name) {
   if (verdict === "illegal") return { tone: "bad", title: "Not legal as shown", text: fault(violations) };
   if (verdict === "unresolved") return { tone: "unsure", title: "Cannot tell yet", text: fault(doubts) };
   const ending = result.winner ? " No move is left." : "";
-  const news = verdict === "no_change" ? "Nothing new." : moves?.length ? movesWords(moves, name) : `${progressOf(position)}.`;
+  const news = verdict === "no_change" ? "Nothing new." : moves?.length ? movesWords(ruling, name) : `${progressOf(position)}.`;
   return { tone: "good", title: "Legal as shown", text: news + ending };
 }
 

@@ -14,6 +14,7 @@ from sprouts_scan.export.formats import MEDIA_TYPES
 from sprouts_scan.files import MAX_BYTES
 from sprouts_scan.game.schema import Error
 from sprouts_scan.sources.picture_file import PictureFile
+from sprouts_scan.sources.video import Video
 
 from ..events.board import Board
 from ..limits import is_bulky
@@ -37,6 +38,8 @@ class Running:
     board: Board
     readings: dict[str, asyncio.Task[None]]
     """The piles that are being read, by id."""
+    videos: dict[str, Video]
+    """The videos that are being judged, by the id of their match."""
 
 
 async def _running(request: Request) -> Running:

@@ -16,8 +16,11 @@ from sprouts_scan.polyline import Box
 from sprouts_scan.referee.referee import Referee
 from sprouts_scan.referee.scanning import scan
 from sprouts_scan.series.stack import ScannedPage, Stack, alone
+from sprouts_scan.sources.kinds import Kind, kind_of_stream
 from sprouts_scan.sources.photo import Photo, page_of
 from sprouts_scan.sources.picture_file import PictureFile
+from sprouts_scan.sources.video import Video
+from sprouts_scan.watching.filmed import judging
 
 from ..replies import Health
 from ..requests import MAX_STARTING_DOTS
@@ -95,14 +98,18 @@ def _page(form: ScanForm, file: PictureFile, page: int) -> ScannedPage:
 
 @router.post("/api/referee", response_model=schema.Rulings)
 async def referee_photos(service: Service, form: Annotated[RefereeForm, File()]) -> dict[str, Any]:
-    """Rule on a game from one photo per move. Each page of a PDF or a TIFF is one photo."""
+    """Rule on a game from one photo per move. Each page of a PDF or a TIFF is one photo. One file alone may be a video."""
     with service.pool.place():
         return await service.pool.work_in_steps(_refereed(form))
 
 
 def _refereed(form: RefereeForm) -> Generator[None, None, dict[str, Any]]:
     referee = Referee(starting_dots=form.starting_dots, misere=form.misere, crop=form.box)
-    last_error = None
+    first, last_error = form.photos[0], None
+    if len(form.photos) == 1 and kind_of_stream(first.file) is Kind.VIDEO:
+        for _ in judging(Video(first.file, name_of(first)), referee):
+            yield
+        return referee.to_json()
     for name, photo in chain.from_iterable(map(_photos_in, form.photos)):
         if len(referee.rulings) == MAX_SEQUENCE_PHOTOS:
             raise InputError("too_large", f"A game may have at most {MAX_SEQUENCE_PHOTOS} photos or pages.")

@@ -29,6 +29,9 @@ def benchmark(
     pages: Annotated[
         Path | None, typer.Option(help="A copy of the hdBPMN data set. Adds games on its real pages.")
     ] = None,
+    videos: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Referee so many simulated videos instead.")
+    ] = 0,
     examples: Annotated[
         Path | None,
         typer.Option(metavar="FOLDER", help="Grade the labelled examples in this folder instead."),
@@ -39,6 +42,9 @@ def benchmark(
         _print_examples(examples)
         return Status.IN_ORDER
     first = secrets.randbelow(10**6) if seed is None else seed
+    if videos:
+        _print_videos(range(first, first + videos), speed=speed)
+        return Status.IN_ORDER
     print(f"Simulated photos, seed {first}.")
     if games:
         _print_accuracy(range(first, first + games), pages, trade=trade)
@@ -106,6 +112,26 @@ def _print_sweeps(seeds: range) -> None:
         for level, grades in zip(LEVELS[difficulty], sweep(difficulty, seed), strict=True):
             rows[f"{difficulty} {level}"].update(grades)
     _print_grades(rows)
+
+
+def _print_videos(seeds: range, *, speed: bool) -> None:
+    from sprouts_scan.benchmark import videos
+
+    tally, full_hd = videos.Tally(), videos.Tally()
+    for seed in with_progress(seeds, "Filming"):
+        videos.measure(videos.fresh_film(seed), tally)
+    print(f"Simulated videos, seed {seeds[0]}.\n")
+    for name in sorted({*tally.counts, "doubts", "false or repeated fouls", "wrong positions"}):
+        print(f"{name:40}{tally.counts[name]:5}")
+    if not speed:
+        return
+    videos.measure(videos.fresh_film(seeds[0], videos.FULL_HD_PX, videos.PHONE_FPS), full_hd)
+    for name, each in (("These videos", tally), ("One in full HD at 30 frames a second", full_hd)):
+        delays_s = each.delays_s or [float("nan")]
+        print(f"\n{name}: {each.filmed_s / each.spent_s:.1f} times real time.")
+        print(
+            f"From the hand's leaving to the ruling: median {median(delays_s):.1f} s, most {max(delays_s):.1f} s."
+        )
 
 
 def _print_speed(seed: int) -> None:

@@ -40,6 +40,11 @@ class Exporter:
         save_game(game, *files, overwrite=self.overwrite)
         return [str(file) for file in files]
 
+    def rewrite(self, game: GameSource) -> list[str]:
+        """The same game once more, under the same names."""
+        self._used.clear()
+        return self.write(game)
+
 
 def check_target(target: Path, suffixes: Collection[str], inputs: set[FileIdentity]) -> None:
     """Not even --overwrite lets a command write over a photo that it was given."""

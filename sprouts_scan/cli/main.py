@@ -16,10 +16,11 @@ from sprouts_scan.cli.route import route
 from sprouts_scan.cli.scan import scan
 from sprouts_scan.cli.serve import serve
 from sprouts_scan.cli.sheet import sheet
+from sprouts_scan.cli.watch import watch
 from sprouts_scan.errors import InputError, is_out_of_memory, out_of_memory
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (referee, scan, route, review, sheet, serve, benchmark):
+for command in (referee, watch, scan, route, review, sheet, serve, benchmark):
     app.command()(command)
 
 

@@ -10,7 +10,6 @@ from sprouts_scan.files import write_atomically
 if TYPE_CHECKING:
     from sprouts_scan.game.ruling import Ruling, Scan
     from sprouts_scan.polyline import Box
-    from sprouts_scan.sources.pages import Page
     from sprouts_scan.sources.photo import Photo
 
 
@@ -25,8 +24,8 @@ class PictureWriter:
     def wanted(self) -> bool:
         return bool(self.annotate or self.stages)
 
-    def write(self, page: Page, photo: Photo, ruling: Ruling | Scan, crop: Box | None) -> None:
-        stem = self._fresh(page.stem)
+    def write(self, name: str, photo: Photo, ruling: Ruling | Scan, crop: Box | None) -> None:
+        stem = self._fresh(name)
         if self.annotate:
             from sprouts_scan.render.annotation import annotate
 
@@ -41,9 +40,9 @@ class PictureWriter:
             from sprouts_scan.referee.options import crop_within
             from sprouts_scan.render.stages import stage_pictures
 
-            for name, picture in stage_pictures(photo, crop_within(crop, photo.size)).items():
+            for stage, picture in stage_pictures(photo, crop_within(crop, photo.size)).items():
                 write_atomically(
-                    self.stages / f"{stem}.{name}.png", cv2.imencode(".png", picture)[1].tobytes()
+                    self.stages / f"{stem}.{stage}.png", cv2.imencode(".png", picture)[1].tobytes()
                 )
 
     def _fresh(self, stem: str) -> str:

@@ -13,10 +13,11 @@ from sprouts_scan.cli.edits import Edits, parse_edits
 from sprouts_scan.cli.exports import Exporter, identities
 from sprouts_scan.cli.output import Status, print_json, status_of, with_progress
 from sprouts_scan.cli.pictures import PictureWriter
+from sprouts_scan.cli.referee_video import is_video, referee_videos
+from sprouts_scan.cli.resumed import referee_for, split_record
 from sprouts_scan.errors import InputError
 
 if TYPE_CHECKING:
-    from sprouts_scan.referee.referee import Referee
     from sprouts_scan.series.run import Run
 
 
@@ -25,7 +26,7 @@ def referee(
         list[Path],
         typer.Argument(
             metavar="PHOTO",
-            help="Photos in order, or a folder of them. With a .json record first, its game goes on.",
+            help="Photos in order, a folder of them, or a video. With a .json record first, its game goes on.",
         ),
     ],
     starting_dots: options.StartingDots = None,
@@ -39,22 +40,23 @@ def referee(
     as_json: options.Json = False,
     edit: Edits = None,
 ) -> Status:
-    """Rule on a game from one photo per move."""
+    """Rule on a game from one photo per move, or from a video."""
     from sprouts_scan.cli import referee_report
     from sprouts_scan.series.game import judge_series
     from sprouts_scan.series.resuming import is_ruling_on
     from sprouts_scan.sources.folders import listing_of
     from sprouts_scan.sources.pages import pages_of
 
-    record = photos[0] if _is_record(photos[0]) else None
-    given = photos[1:] if record else photos
-    if misplaced := next(filter(_is_record, given), None):
-        raise InputError("bad_option", f"{misplaced} is no photo. A record goes first, before the photos.")
+    record, given = split_record(photos)
     listing = listing_of(given)
     exporter = Exporter(export, listing.files, overwrite=overwrite)
-    start = _referee_for(record, starting_dots, misere, options.parse_crop(crop))
-    if start.resigned and given:
-        raise InputError("bad_option", f"The game in {record} was resigned, so it takes no more photos.")
+    start = referee_for(record, starting_dots, misere, options.parse_crop(crop), takes_more=bool(given))
+    if is_video(given):
+        if edit:
+            advice = "Give the video to the page, or go on from the record with a photo."
+            raise InputError("bad_option", f"--edit corrects a photo, not a video. {advice}")
+        pictures = PictureWriter(annotate, stages)
+        return referee_videos(given, start, exporter, pictures, degrees=degrees, as_json=as_json)
     pages = pages_of(listing.files)
     if edit and not pages:
         raise InputError("bad_option", "--edit needs the photo that it corrects. Give it after the record.")
@@ -90,29 +92,6 @@ def referee(
     return status_of(ruling.verdict for ruling in run.referee.rulings[-1:])
 
 
-def _is_record(path: Path) -> bool:
-    return path.suffix.lower() == ".json"
-
-
-def _referee_for(
-    record: Path | None, starting_dots: int | None, misere: bool, crop: tuple[int, int, int, int] | None
-) -> Referee:
-    """A record keeps its options, so that they need not be typed for every move."""
-    from sprouts_scan.referee.referee import Referee, load_game
-
-    saved = load_game(record) if record else Referee()
-    if saved.drawing and starting_dots not in (None, found := saved.drawing.position.starting_dots):
-        raise InputError("bad_option", f"The game in {record} began with {found} dots, not {starting_dots}.")
-    return Referee(
-        starting_dots=starting_dots or saved.starting_dots,
-        misere=misere or saved.misere,
-        crop=crop or saved.crop,
-        rulings=saved.rulings,
-        players=saved.players,
-        resigned=saved.resigned,
-    )
-
-
 def _save(run: Run, exporter: Exporter) -> list[str]:
     try:
         return exporter.write(run.referee)
@@ -132,5 +111,5 @@ def _write_pictures(run: Run, pictures: PictureWriter) -> None:
             photo = photo_of(page)
         except InputError:
             continue  # Its ruling says so.
-        pictures.write(page, photo, ruling, crop)
+        pictures.write(page.stem, photo, ruling, crop)
         crop = None if ruling.verdict.accepted else crop

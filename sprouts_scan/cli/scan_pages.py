@@ -62,7 +62,7 @@ class PageReader:
         if self.edits:
             corrected = corrected_game(found, photo, self.edits)
             sheet.found = whole = found = replace(found, games=(corrected,), doubts=(), split_guessed=False)
-        self.pictures.write(page, photo, whole, self.crop)
+        self.pictures.write(page.stem, photo, whole, self.crop)
         if self.example and found.games:
             sheet.written.append(write_example(self.example, found, photo, overwrite=self.exporter.overwrite))
         return found

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from sprouts_scan.cli.output import Status
+from sprouts_scan.errors import InputError
 
 
 def serve(
@@ -36,6 +37,17 @@ def serve(
             metavar="URL", help="Where your own HTTPS proxy offers it. Loopback is then not trusted."
         ),
     ] = None,
+    https: Annotated[
+        bool,
+        typer.Option("--https", help="Serve HTTPS, which a phone needs to watch the table with its camera."),
+    ] = False,
+    certificate: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Your own certificate for HTTPS. By default one is made and kept."),
+    ] = None,
+    certificate_key: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Its key, if that is in a file of its own.")
+    ] = None,
     workers: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Photos judged at once: one a core, up to 4.")
     ] = None,
@@ -47,15 +59,21 @@ def serve(
     from platformdirs import user_data_path
 
     from sprouts_scan.service import server
+    from sprouts_scan.service.certificate import Certificate
     from sprouts_scan.service.lan import public_origin
     from sprouts_scan.service.settings import DEFAULT_QUEUE_LIMIT, DEFAULT_WORKERS, Settings
 
+    if certificate_key and not certificate:
+        raise InputError("bad_option", "--certificate-key needs the --certificate that it belongs to.")
     settings = Settings(
         data_dir or user_data_path("sprouts-scan", appauthor=False),
         host_names=tuple(allow_host or ()),
         public_url=None if public_url is None else public_origin(public_url),
+        certificate=Certificate(certificate, certificate_key) if certificate else None,
         workers=workers or DEFAULT_WORKERS,
         queue_limit=queue_limit or DEFAULT_QUEUE_LIMIT,
     )
-    server.serve(settings, host or ("0.0.0.0" if lan else "127.0.0.1"), port, lan=lan, new_key=new_key)
+    server.serve(
+        settings, host or ("0.0.0.0" if lan else "127.0.0.1"), port, lan=lan, new_key=new_key, https=https
+    )
     return Status.IN_ORDER

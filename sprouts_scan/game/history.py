@@ -134,8 +134,8 @@ class Game(Reported, Displayed):
         labels = tuple(dot.label for dot in drawing.dots)
         numbers = frozenset(move.number for move in _moves_of(drawing.position, labels))
         # A move that was taken back leaves its number to a later one.
-        alone = {move.number: len(ruling.moves) == 1 for ruling in rulings for move in ruling.moves}
-        watched = {number for number, is_alone in alone.items() if is_alone}
+        seen = {move.number: len(one.moves) == 1 or one.in_order for one in rulings for move in one.moves}
+        watched = {number for number, was_seen in seen.items() if was_seen}
         # Each move's older end first, so that a review and its notation name the ends as the rulings do.
         lines = tuple(sorted(drawing.lines, key=lambda line: sorted((line.start, line.end), reverse=True)))
         stages = replace(drawing, lines=lines).stages()

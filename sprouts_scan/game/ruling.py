@@ -73,6 +73,7 @@ class Ruling(Reported, Displayed):
     `digest` is that of the photo, by which a record knows that it holds it. `edits` are the players'
     corrections, in order. If the photo would be in order with the last moves taken back, `take_back` counts those.
     An illegal photo has `moves` if a legal one came before the foul. That move stands.
+    A ruling on a video has the `time_s` of its frame, and is `in_order` if other frames showed the order of its several moves.
     """
 
     _schema_name = "Ruling"
@@ -88,6 +89,8 @@ class Ruling(Reported, Displayed):
     digest: str | None = None
     edits: tuple[Edit, ...] = ()
     take_back: int = 0
+    time_s: float | None = None
+    in_order: bool = False
 
     def __repr__(self) -> str:
         said = [*(move.brief for move in self.moves), *_codes(self.violations + self.doubts)]

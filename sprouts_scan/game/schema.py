@@ -141,6 +141,8 @@ class Ruling(Model):
     overruled: bool
     edits: list[Edit] = []
     take_back: int = Field(0, description="The photo is in order if so many moves are taken back.")
+    time_s: float | None = Field(None, description="In a video, the time of the frame that was ruled on.")
+    in_order: bool = Field(False, description="Its several moves were seen being drawn in this order.")
 
 
 class Rulings(Reply):

@@ -19,6 +19,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
+def clock(time_s: float) -> str:
+    """As a video player shows it."""
+    return "{}:{:02}".format(*divmod(int(time_s), 60))
+
+
 def _describe_curve(move: Move) -> str:
     curve = f"a loop at {move.start}" if move.start == move.end else f"{move.start} to {move.end}"
     return f"{curve}, new dot {move.new}"
@@ -39,7 +44,7 @@ def describe_ruling(ruling: Ruling) -> list[str]:
         return [*sentences, *blame, *_faults(ruling.violations, ruling.doubts)]
     if ruling.verdict is Verdict.START:
         return [f"Start: {_progress(ruling.drawing)}."]
-    if len(ruling.moves) > 1:
+    if len(ruling.moves) > 1 and not ruling.in_order:
         curves = "; ".join(map(_describe_curve, ruling.moves))
         return [
             f"Moves {ruling.moves[0].number} to {ruling.moves[-1].number}: {curves}.{said}",

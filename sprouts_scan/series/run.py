@@ -24,6 +24,19 @@ def photo_of(page: Page) -> Photo:
     return replace(page_of(page.open(), page.number), name=page.titled(str(page.path)))
 
 
+def judge_page(referee: Referee, page: Page, *, is_last: bool = False, edits: Sequence[Edit] = ()) -> None:
+    try:
+        photo = photo_of(page)
+    except InputError as error:
+        # A bad file is only a ruling where later photos can still settle the game.
+        if error.code in ("missing_file", "out_of_memory") or is_last:
+            raise
+        ruling = referee.skip(page.titled(str(page.path)), error)
+        referee.rulings[-1] = replace(ruling, digest=page.digest)
+    else:
+        referee.judge(photo, edits=edits)
+
+
 class Run:
     """Carries on from `start`, which is left as it is. `error` is what stopped the run, if anything did."""
 
@@ -46,16 +59,7 @@ class Run:
         return run
 
     def judge(self, page: Page, *, is_last: bool = False, edits: Sequence[Edit] = ()) -> Ruling:
-        try:
-            photo = photo_of(page)
-        except InputError as error:
-            # A bad file is only a ruling where later photos can still settle the game.
-            if error.code in ("missing_file", "out_of_memory") or is_last:
-                raise
-            ruling = self.referee.skip(page.titled(str(page.path)), error)
-            self.referee.rulings[-1] = replace(ruling, digest=page.digest)
-        else:
-            self.referee.judge(photo, edits=edits)
+        judge_page(self.referee, page, is_last=is_last, edits=edits)
         self.pages.append(page)
         return self.referee.rulings[-1]
 

@@ -18,6 +18,8 @@ _LITTER = re.compile(
     r"|lost\+found|.*\.aae|.*Zone\.Identifier",
     re.IGNORECASE | re.DOTALL,
 )
+# Programs that sync or download give a file such a suffix until it is whole.
+_PARTIAL = re.compile(r"\.(part(ial)?|te?mp|(cr)?download|!sync)", re.IGNORECASE)
 # More names than this in an error help nobody.
 _SKIPPED_TOLD = 5
 
@@ -58,6 +60,14 @@ def _folder(folder: Path) -> Listing:
             "missing_file", " ".join([f"{folder} holds no {FORMAT_NAMES} photos.", *reasons_told])
         )
     return Listing(_by_capture_time(photos), skipped)
+
+
+def photos_so_far(entries: Sequence[Path]) -> list[Path]:
+    """Those entries of a folder that are photos, in order, while others may still be on their way."""
+    named = sorted(
+        (path for path in entries if not (_is_litter(path) or _PARTIAL.fullmatch(path.suffix))), key=_natural
+    )
+    return _by_capture_time([path for path in named if _why_skipped(path) is None])
 
 
 def _is_litter(path: Path) -> bool:

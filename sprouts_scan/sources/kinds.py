@@ -4,6 +4,7 @@ import re
 import struct
 from enum import Enum
 from pathlib import Path
+from typing import IO
 
 from sprouts_scan.errors import InputError
 
@@ -43,7 +44,7 @@ _INSTEAD = {
     Kind.JPEG_2000: _CONVERT,
     Kind.PHOTOSHOP: _CONVERT,
     Kind.SVG: _CONVERT,
-    Kind.VIDEO: "Send a photo of the sheet, or a screenshot of the paused video.",
+    Kind.VIDEO: "Send a photo of the sheet, or give the video by itself to the referee.",
     Kind.ZIP: "Take the photos out of it, and send those.",
     Kind.WEB_PAGE: "Download the photo itself, and send that.",
 }
@@ -88,9 +89,17 @@ def kind_of_file(path: Path) -> Kind | None:
         if not path.is_file():
             return None
         with path.open("rb") as file:
-            return kind_of(file.read(_START_BYTES))
+            return kind_of_stream(file)
     except OSError:
         return None
+
+
+def kind_of_stream(file: IO[bytes]) -> Kind | None:
+    """The file is left at its start."""
+    file.seek(0)
+    start = file.read(_START_BYTES)
+    file.seek(0)
+    return kind_of(start)
 
 
 def refusal(kind: Kind | None, name: str) -> InputError:

@@ -109,7 +109,7 @@ def register(
         results, key=lambda result: result.cost - _corner_bonus(result, by_corners, old, graph)
     ):
         placed = result.carry(old.dots)
-        if all(np.abs(placed - other.carry(old.dots)).max() > 2 * graph.dot_width_px for other in distinct):
+        if all(fitter.differ(placed, other.carry(old.dots), 2 * graph.dot_width_px) for other in distinct):
             bonus = _corner_bonus(result, by_corners, old, graph)
             distinct.append(replace(result, cost=result.cost - bonus))
     return distinct
@@ -165,9 +165,15 @@ class _Fitter:
         picked: list[int] = []
         for index in np.argsort(costs)[: 4 * REFINED_GUESSES]:
             alike_px = 0.1 * self.extent * zooms[index]
-            if all(np.abs(placed[index] - placed[other]).max() > alike_px for other in picked):
+            if all(self.differ(placed[index], placed[other], alike_px) for other in picked):
                 picked.append(index)
         return list(guesses[picked[:REFINED_GUESSES]])
+
+    def differ(self, placed: Points, other: Points, alike_px: float) -> bool:
+        """Bare dots stretch to fit a new dot beside one of them, so for those it counts which dots they land on."""
+        if np.abs(placed - other).max() > alike_px:
+            return True
+        return not self.old.lines and (self.dot_tree.query(placed)[1] != self.dot_tree.query(other)[1]).any()
 
     def _distortion(self, squash: NDArray, zooms: NDArray) -> NDArray:
         size_error = np.log(np.maximum(zooms * np.median(self.old.radii), 1e-6) / usual_radius_px(self.spots))

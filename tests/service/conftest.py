@@ -1,6 +1,6 @@
 import os
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -29,7 +29,8 @@ def planted_scan(monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def launch():
+    """Starts Chromium with further flags."""
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if program is None:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
@@ -37,11 +38,16 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     # Under a name other than localhost the page is an insecure context, as it is on a LAN.
-    flags = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"]
+    names = f"MAP {HOST} 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND"
+    flags = [f"--host-resolver-rules={names}", "--no-proxy-server", "--disable-gpu"]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=[*flags, "--disable-gpu"])
+        yield lambda *more: playwright.chromium.launch(executable_path=program, args=[*flags, *more])
+
+
+@pytest.fixture(scope="module")
+def browser(launch):
+    with closing(launch()) as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture

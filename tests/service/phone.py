@@ -19,7 +19,7 @@ _ON_SCREEN = """(places) => {
 
 
 class Phone:
-    def __init__(self, browser, site, size=(390, 780), *, is_mobile=True):
+    def __init__(self, browser, site, size=(390, 780), *, is_mobile=True, **options):
         self.site, self.faults = site, []
         self.context = browser.new_context(
             viewport={"width": size[0], "height": size[1]},
@@ -27,6 +27,7 @@ class Phone:
             is_mobile=is_mobile,
             has_touch=True,
             reduced_motion="reduce",
+            **options,
         )
         self.context.set_default_timeout(PATIENCE_MS)
         self.page = page = self.context.new_page()

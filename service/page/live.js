@@ -60,8 +60,7 @@ class Live {
     sessionStorage.setItem(WATCHED_KEY, table.path);
     keepAwake(signal);
     this.#lookout = new Lookout(this.#video, `${table.path}/looks`, signal, {
-      // A ruling would close the question or the dialog that the players have open.
-      revision: () => (table.isBusy ? null : table.match.revision),
+      revision: () => (table.isSending ? null : table.match.revision),
       onReply: (reply) => this.#hear(reply),
       onFailure: (error) => this.#fail(error),
     });

@@ -17,7 +17,7 @@ export function offerMenu(table) {
         run: () => openEditor(table),
       },
     playing && !table.live && { label: "Watch the table", run: () => startWatching(table) },
-    playing && !table.isBusy && { label: "Referee a video", run: () => table.videoInput.click() },
+    playing && !table.isSending && { label: "Referee a video", run: () => table.videoInput.click() },
     playing && { label: "Resign", run: () => offerResigning(table) },
     playing && { label: "Record the round as unresolved", run: () => offerUnresolved(table) },
     { label: match.misere ? "Score as normal" : "Score as misère", run: () => offerOtherRules(table) },

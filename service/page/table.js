@@ -99,9 +99,9 @@ class Table {
     return acceptedOf(this.round);
   }
 
-  /** Whether the players are in the middle of something else than play. */
-  get isBusy() {
-    return Boolean(this.tool || this.browsing || this.camera.status || videoFor(this.path) || document.querySelector("dialog"));
+  /** Whether a photo or a video is on its way. */
+  get isSending() {
+    return Boolean(this.camera.status || videoFor(this.path));
   }
 
   get #present() {

@@ -17,11 +17,13 @@ from sprouts_scan.simulator.filming import FPS, SIZE_PX, Film, write_video
 from sprouts_scan.simulator.scoring import Grade
 from sprouts_scan.simulator.sequences import Shot, SimulatedGame
 from sprouts_scan.sources.video import opened_video
-from sprouts_scan.watching.calling import Status
+from sprouts_scan.watching.calling import Status, is_unfinished
 from sprouts_scan.watching.watcher import Watcher
 
 FULL_HD_PX = (1920, 1080)
 PHONE_FPS = 30
+# A ruling gives its time in hundredths.
+ROUNDING_S = 0.01
 
 
 @dataclass
@@ -63,7 +65,7 @@ def _count(rulings: list[tuple[Ruling, float]], film: Film, tally: Tally) -> Non
     spans, counts, heard = film.acting.spans, tally.counts, list[Span]()
     counts.update("fouls" if span.moment.cause else "moves" for span in spans[1:])
     for ruling, ready_s in rulings:
-        time_s = ruling.time_s or 0
+        time_s = (ruling.time_s or 0) + ROUNDING_S
         span = [span for span in spans if span.drawn_s <= time_s][-1]
         if ruling.verdict is Verdict.UNRESOLVED:
             counts["doubts"] += 1
@@ -71,19 +73,17 @@ def _count(rulings: list[tuple[Ruling, float]], film: Film, tally: Tally) -> Non
         if ruling.verdict is Verdict.ILLEGAL:
             is_true = span.moment.cause and time_s < span.erased_s and span not in heard
             counts["fouls called" if is_true else "false or repeated fouls"] += 1
+            counts["moves found"] += len(ruling.moves) * bool(is_true)
         else:
             counts.update(_accepted(ruling, span, film))
         # An unfinished move is meant to be called late.
-        is_prompt = ruling.moves or not {"loose_end", "missing_dot"} & {
-            foul.code for foul in ruling.violations
-        }
-        if span.clear_s and span not in heard and is_prompt:
+        if span.clear_s and span not in heard and not is_unfinished(ruling):
             tally.delays_s.append(ready_s - span.clear_s)
         heard.append(span)
 
 
 def _accepted(ruling: Ruling, span: Span, film: Film) -> Counter[str]:
-    camera, board = film.cameras[int((ruling.time_s or 0) * film.fps + 1e-6)], span.moment.board
+    camera, board = film.cameras[int(((ruling.time_s or 0) + ROUNDING_S) * film.fps)], span.moment.board
     shot = Shot(np.empty(0, np.uint8), ruling.verdict.value, board, camera)
     if grade_strictly(ruling, shot) is not Grade.RIGHT or not ruling.drawing:
         return Counter({"wrong positions": 1})

@@ -45,6 +45,10 @@ BLINDING_RATIO = 1.3
 # More separate faults than this are a misreading, sooner than that many fouls. One curve may cross several lines.
 MAX_FAULTS = 1
 MAX_FAULTS_WITH_A_CROSSING = 4
+# A line with this share of the game's darkness is not faint.
+BOLD_SHARE = 0.75
+
+_STRAY_LINE = "It is unclear whether this line is a move. Finish it, or rub it out fully, and take the photo again."
 
 _ONWARD = np.exp(1j * np.radians(np.arange(-24, 25, 6)))[:, None] * np.linspace(0.3, 2, 20)
 _DISC = np.array([(x, y) for x in range(-16, 17) for y in range(-16, 17) if x * x + y * y < 257]) / 16
@@ -116,7 +120,7 @@ def _photo_doubt(conditions: Conditions, sketch: Sketch, dot_width_px: float) ->
 
 
 def _with_cause(doubt: Doubt, conditions: Conditions, sketch: Sketch, dot_width_px: float) -> Doubt:
-    """Drawing over a line does not help where the photo is out of focus."""
+    """Drawing over a line does not help where the photo is out of focus, or where the line is bold already."""
     if doubt.place is None or doubt.reason not in (Reason.FAINT_LINE, Reason.UNCLEAR_DOT, Reason.CROWDED):
         return doubt
     ink = sketch.ink
@@ -128,7 +132,11 @@ def _with_cause(doubt: Doubt, conditions: Conditions, sketch: Sketch, dot_width_
         if len(part)
     )
     blurred = blurred or (len(near) > dot_width_px and _is_softer(conditions, near, sketch))
-    return Doubt(Reason.BLURRED, doubt.place, doubt.question) if blurred else doubt
+    if blurred:
+        return Doubt(Reason.BLURRED, doubt.place, doubt.question)
+    darkness = conditions.view.darkness
+    is_bold = sample(darkness, np.array(doubt.place)) > BOLD_SHARE * np.median(sample(darkness, ink))
+    return replace(doubt, message=_STRAY_LINE) if is_bold and doubt.question is Question.LINE else doubt
 
 
 def hidden_first(doubts: list[Doubt]) -> list[Doubt]:

@@ -24,6 +24,8 @@ MAX_SIDE_PX = 4096
 MAX_DURATION_S = 3600
 # An hour of 4K in HEVC.
 MAX_VIDEO_BYTES = 12_000_000_000
+# From this rate on, enough frames are left if those that no other is built on are never decoded.
+AMPLE_FPS = 23
 # A file that ends this much sooner than its header says was cut short.
 MISSING_END_S = 1.0
 
@@ -50,8 +52,9 @@ class Video:
         self._duration_s = (self._container.duration or 0) / av.time_base
         self._check_limits(self._stream.width, self._stream.height, self._duration_s)
         self._stream.thread_type = "AUTO"
-        # No other frame is built on these, and enough are left without them. Damage is to be reported, not painted over.
-        self._stream.codec_context.skip_frame = "NONREF"
+        if (self._stream.average_rate or 0) >= AMPLE_FPS:
+            self._stream.codec_context.skip_frame = "NONREF"
+        # Damage is to be reported, not painted over.
         self._stream.codec_context.options = {"err_detect": "explode", "max_pixels": str(MAX_SIDE_PX**2)}
         self._start_s = (self._container.start_time or 0) / av.time_base
 

@@ -6,11 +6,14 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import takewhile
 
+import numpy as np
+
 from sprouts_scan.game.drawing import Drawing
 from sprouts_scan.game.ruling import Finding, Ruling, Verdict
-from sprouts_scan.referee.findings import Reason
+from sprouts_scan.polyline import as_place, length, point_at
+from sprouts_scan.referee.findings import Reason, foul_finding
 from sprouts_scan.referee.referee import Referee
-from sprouts_scan.rules.violations import Violation
+from sprouts_scan.rules.violations import Foul, Violation
 from sprouts_scan.watching.combining import Still
 from sprouts_scan.watching.wording import HIDDEN_OR_GONE, WAITING_FOR, for_a_camera
 
@@ -21,8 +24,13 @@ PATIENCE_S = 5.0
 # Ink does not change without a hand, so a sheet at rest is looked at again only in case one went unnoticed.
 QUIET_S = 20.0
 
-# Any legal move is one of these at some moment.
-_UNFINISHED = (Violation.LOOSE_END, Violation.MISSING_DOT, Violation.IMPOSSIBLE_POSITION)
+# Legal play looks like these at some moment. A curve through a dot may be one move, and the next without its dot.
+_UNFINISHED = (
+    Violation.LOOSE_END,
+    Violation.MISSING_DOT,
+    Violation.THROUGH_DOT,
+    Violation.IMPOSSIBLE_POSITION,
+)
 
 
 class Status(StrEnum):
@@ -38,10 +46,10 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Held:
-    """What the next look needs to know of a reading that was held: its findings' words, and its number of new lines."""
+    """What the next look needs to know of a reading that was held: its findings' words, and the ends of its new lines."""
 
     faults: tuple[str, ...]
-    lines: int
+    lines: tuple[tuple[int, int], ...]
 
 
 @dataclass(frozen=True)
@@ -66,10 +74,12 @@ def call_on(referee: Referee, still: Still, held: Held | None) -> Call:
         return Call(Status.WAITING, reading, still.rested_s + PATIENCE_S, held)
     if any(_repeats(reading, earlier, referee.drawing) for earlier in refusals):
         return Call(Status.UNCHANGED, reading, quiet_s)
-    now = Held(_words(reading.violations + reading.doubts), len(_new_lines(reading, referee.drawing)))
+    now = Held(_words(reading.violations + reading.doubts), _new_lines(reading, referee.drawing))
+    if held and (passed := _dot_passed_over(reading, now, held, referee.drawing)):
+        return Call(Status.RULED, passed, quiet_s)
     if _is_ripe(reading, now, held, still.rested_s):
         return Call(Status.RULED, reading, quiet_s)
-    looks_s = [PATIENCE_S] if _is_unfinished(reading) else [CONFIRM_S, PATIENCE_S]
+    looks_s = [PATIENCE_S] if is_unfinished(reading) else [CONFIRM_S, PATIENCE_S]
     again_at_s = next((at for at in looks_s if at > still.rested_s), still.rested_s + CONFIRM_S)
     return Call(Status.HELD, reading, again_at_s, now)
 
@@ -95,17 +105,31 @@ def _later_start(referee: Referee, still: Still, before: Drawing) -> Ruling | No
     return fresh if has_more and fresh.verdict is Verdict.START else None
 
 
+def _dot_passed_over(reading: Ruling, now: Held, held: Held, accepted: Drawing | None) -> Ruling | None:
+    """The foul, if the curve that was waiting for its dot still has none, and another has been drawn."""
+    drawing = reading.drawing
+    is_passed = len(held.lines) == 1 < len(now.lines) and held.lines[0] in now.lines
+    if not (
+        is_passed and accepted and drawing and reading.violations and max(held.lines[0]) < len(accepted.dots)
+    ):
+        return None
+    path = drawing.lines[len(accepted.lines) + now.lines.index(held.lines[0])].path
+    foul = Foul(Violation.MISSING_DOT, as_place(point_at(path, length(path) / 2)), held.lines[0])
+    finding = foul_finding(foul, [dot.label for dot in drawing.dots], np.eye(3), in_play=True)
+    return for_a_camera(replace(reading, moves=(), violations=(finding,)))
+
+
 def _is_ripe(reading: Ruling, now: Held, held: Held | None, rested_s: float) -> bool:
     if reading.doubts and rested_s >= PATIENCE_S:
         return True
     if held is None or held.faults != now.faults:
         return False
-    is_whole = bool(reading.violations) and not _is_unfinished(reading)
-    next_move_began = now.lines > held.lines > 0
+    is_whole = bool(reading.violations) and not is_unfinished(reading)
+    next_move_began = len(now.lines) > len(held.lines) > 0
     return is_whole or next_move_began or rested_s >= PATIENCE_S
 
 
-def _is_unfinished(reading: Ruling) -> bool:
+def is_unfinished(reading: Ruling) -> bool:
     return any(foul.code in _UNFINISHED for foul in reading.violations)
 
 
@@ -117,14 +141,14 @@ def _repeats(reading: Ruling, earlier: Ruling, accepted: Drawing | None) -> bool
     if reading.doubts:
         return _words(reading.doubts) == _words(earlier.doubts) and len(lines) == len(earlier_lines)
     is_named_again = not set(_words(reading.violations)).isdisjoint(_words(earlier.violations))
-    return accepted is None or is_named_again or Counter(lines) <= Counter(earlier_lines)
+    return accepted is None or is_named_again or Counter(map(min, lines)) <= Counter(map(min, earlier_lines))
 
 
 def _words(findings: Sequence[Finding]) -> tuple[str, ...]:
     return tuple(sorted({finding.message for finding in findings}))
 
 
-def _new_lines(reading: Ruling, accepted: Drawing | None) -> list[int]:
-    """Each by the older of its dots."""
-    lines = reading.drawing.lines if reading.drawing else ()
-    return [min(line.start, line.end) for line in lines[len(accepted.lines) if accepted else 0 :]]
+def _new_lines(reading: Ruling, accepted: Drawing | None) -> tuple[tuple[int, int], ...]:
+    """Each as its two dots, the older first."""
+    lines = reading.drawing.lines[len(accepted.lines) if accepted else 0 :] if reading.drawing else ()
+    return tuple((min(line.start, line.end), max(line.start, line.end)) for line in lines)

@@ -15,7 +15,8 @@ from sprouts_scan.sources.photo import Photo, scaling
 MOST_CORNERS = 150
 CORNER_QUALITY = 0.02
 CORNER_SPACING_PX = 16
-# With fewer than this, the camera's tilt cannot be told from noise.
+# So many must agree on a shift and a turn, and so many on a tilt of the camera too.
+CORNERS_FOR_SHIFT = 3
 CORNERS_FOR_TILT = 16
 # In a glimpse. A corner that is further off than this belongs to something that moved by itself.
 FIT_PX = 1.0
@@ -62,16 +63,17 @@ def corners_in(glimpse: Grey) -> NDArray[np.float32]:
 
 
 def motion(glimpse: Grey, corners: NDArray[np.float32], other: Grey) -> Homography | None:
-    """What carries places in one glimpse to the other, if most of its corners agree."""
-    if len(corners) < 2 or other.shape != glimpse.shape:
+    """What carries places in one glimpse to the other, or None if too few of its corners are found there."""
+    if len(corners) < CORNERS_FOR_SHIFT or other.shape != glimpse.shape:
         return None
     other = cv2.convertScaleAbs(other, alpha=np.median((glimpse[::8, ::8] + 1.0) / (other[::8, ::8] + 1.0)))
     moved, _, _ = cv2.calcOpticalFlowPyrLK(glimpse, other, corners, None)
     if len(corners) >= CORNERS_FOR_TILT:
-        found, agree = cv2.findHomography(corners, moved, cv2.RANSAC, FIT_PX)
-    else:
-        found, agree = cv2.estimateAffinePartial2D(corners, moved, ransacReprojThreshold=FIT_PX)
-    return None if found is None or agree.mean() < 0.5 else np.vstack([found, [0, 0, 1]])[:3]
+        tilted, agree = cv2.findHomography(corners, moved, cv2.RANSAC, FIT_PX)
+        if tilted is not None and agree.sum() >= CORNERS_FOR_TILT:
+            return tilted
+    turned, agree = cv2.estimateAffinePartial2D(corners, moved, ransacReprojThreshold=FIT_PX)
+    return None if turned is None or agree.sum() < CORNERS_FOR_SHIFT else np.vstack([turned, [0, 0, 1]])
 
 
 def laid_back(picture: NDArray[np.uint8], onward: Homography) -> NDArray[np.uint8]:

@@ -86,3 +86,11 @@ def test_bare_dots_beside_an_unfinished_game_are_not_surely_a_game_of_their_own(
     played = dots(A, B) + line(A, (0, -34), B) + dots((0, -34))
     found = scan(View(px_per_mm=3.5).photo(played + dots((-20, 75), (20, 75))))
     assert found.split_guessed or [len(game.drawing.dots) for game in found.games] == [5]
+
+
+def test_a_bold_stroke_that_leads_nowhere_is_not_called_faint():
+    referee = Referee()
+    referee.judge(View().photo(ONE_MOVE))
+    ruling = referee.judge(View().photo(ONE_MOVE + line(A, (-20, 10))))
+    (finding,) = ruling.doubts + ruling.violations
+    assert "faint" not in finding.message

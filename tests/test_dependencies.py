@@ -2,12 +2,15 @@
 
 import io
 
+import cv2
 import networkx
 import pillow_heif
 from PIL import Image
+from sprouts_scan.service.certificate import lasting_certificate
 from sprouts_scan.service.lan import lan_addresses
 
-from sprouts_scan import Photo, kit_pdf, scan
+from sprouts_scan import Photo, judge_video, kit_pdf, scan
+from sprouts_scan.simulator.filming import write_video
 from tests.cli.running import PHOTOS, run, run_json
 from tests.pictures import noise, of_pages, saved
 from tests.service.running import running
@@ -35,6 +38,15 @@ def test_the_commands(tmp_path):
     assert run_json("scan", "--no-such-option")[1]["error"]["code"] == "bad_option"
 
 
+def test_a_video(tmp_path):
+    write_video(tmp_path / "game.mov", [cv2.imread(str(PHOTOS[0]))] * 6, 6)
+    assert [ruling.verdict for ruling in judge_video(tmp_path / "game.mov").rulings] == ["start"]
+
+
+def test_the_certificate(tmp_path):
+    assert len({lasting_certificate(tmp_path, ["localhost", "::1"]).fingerprint for _ in range(2)}) == 1
+
+
 def test_the_kit():
     (game,) = scan(Photo.from_bytes(kit_pdf(starting_dots=4), page=1)).games
     assert game.drawing.position.starting_dots == 4
@@ -49,6 +61,8 @@ def test_the_service(tmp_path):
         assert refusal(client.post("/api/scan")) == (422, "bad_field")
         table = Table(client, photo)
         assert ok(table.get("export"))["records"] and "<svg" in table.get("invitation.svg").text
+        look = {"rested_s": 1, "held": '{"faults": [], "lines": [[0, 1]]}'}
+        assert ok(client.post(f"{table.path}/looks", files=[upload(photo, "frames")], data=look))["look"]
         table.post("close", outcome="resigned")
         assert ok(table.get("rounds/1/review"))["winning"] == "second"
         assert (

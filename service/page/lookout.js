@@ -39,7 +39,7 @@ export class Lookout {
     this.#frames.push(this.#capture(this.#frames.shift(), FRAME_SIDE_PX));
     if (!stillness.game.lastedS) this.#keepGlimpse();
     if (!isDue || this.#isAsking || this.revision() === null) return;
-    stillness.lookedS = timeS;
+    stillness.taken(thumbnail, timeS);
     this.#isAsking = true;
     this.#ask(timeS).finally(() => (this.#isAsking = false));
   }

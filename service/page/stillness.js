@@ -1,7 +1,9 @@
 // Tells on the device when the sheet has come to rest. `watching/stillness.py` does the same for videos, and explains the numbers.
 
 const SETTLE_S = 0.45;
-const SETTLE_ALONE_S = 1.2;
+const WARY_SETTLE_S = 1.1;
+const HAND_PIXELS = 120;
+const LOOKS_KEPT = 3;
 const BESIDE_EVERY_S = 3;
 export const BURST_FRAMES = 4;
 export const THUMBNAIL_SIDE_PX = 160;
@@ -29,7 +31,7 @@ export function thumbnailOf({ data, width, height }) {
   return { width, height, levels, least, most };
 }
 
-function hasMoved(before, now, area) {
+function differ(before, now, area, pixels) {
   const { width, height, levels } = now;
   if (before.width !== width || before.height !== height) return true;
   const [left, top, right, bottom] = area.map((share, at) => {
@@ -39,13 +41,13 @@ function hasMoved(before, now, area) {
   const exposure = levels.map((level, at) => level - before.levels[at]).sort()[levels.length >> 1];
   return SHIFTS.every(([shiftX, shiftY]) => {
     let changed = 0;
-    for (let y = top; y < bottom && changed <= MOVING_PIXELS; y++) {
+    for (let y = top; y < bottom && changed <= pixels; y++) {
       for (let x = left; x < right; x++) {
         const [level, at] = [levels[y * width + x] - exposure, (y + shiftY) * width + x + shiftX];
         changed += level < before.least[at] - CHANGE || level > before.most[at] + CHANGE;
       }
     }
-    return changed > MOVING_PIXELS;
+    return changed > pixels;
   });
 }
 
@@ -55,27 +57,38 @@ class Rest {
   burst = [];
 
   see(thumbnail, area, timeS) {
-    if (!this.burst.length || hasMoved(this.burst[0], thumbnail, area)) Object.assign(this, { burst: [], sinceS: timeS });
+    if (!this.burst.length || differ(this.burst[0], thumbnail, area, MOVING_PIXELS))
+      Object.assign(this, { burst: [], sinceS: timeS });
     this.burst = [...this.burst, thumbnail].slice(-BURST_FRAMES);
     this.lastedS = timeS - this.sinceS;
   }
 }
 
 export class Stillness {
-  gameArea = null;
+  gameArea = MIDDLE;
   againAtS = Infinity;
   lookedS = -Infinity;
   game = new Rest();
   #whole = new Rest();
+  #lookedAt = [];
 
-  /** Takes the next frame. It stays true until `lookedS` is set. */
+  /** Takes the next frame. It stays true until a look is `taken`. */
   isWorthALook(thumbnail, timeS) {
     const [game, whole] = [this.game, this.#whole];
-    game.see(thumbnail, this.gameArea ?? MIDDLE, timeS);
+    game.see(thumbnail, this.gameArea, timeS);
     whole.see(thumbnail, WHOLE, timeS);
     const allRests = Math.min(game.lastedS, whole.lastedS) >= SETTLE_S;
-    if (game.sinceS > this.lookedS) return allRests || game.lastedS >= SETTLE_ALONE_S;
+    if (game.sinceS > this.lookedS) return game.lastedS >= WARY_SETTLE_S || (allRests && !this.#hasAHand(thumbnail));
     const isNews = allRests && this.lookedS < Math.min(whole.sinceS, timeS - BESIDE_EVERY_S);
     return isNews || game.lastedS >= this.againAtS;
+  }
+
+  taken(thumbnail, timeS) {
+    this.lookedS = timeS;
+    this.#lookedAt = [...this.#lookedAt, thumbnail].slice(-LOOKS_KEPT);
+  }
+
+  #hasAHand(now) {
+    return this.#lookedAt.length > 0 && this.#lookedAt.every((earlier) => differ(earlier, now, this.gameArea, HAND_PIXELS));
   }
 }

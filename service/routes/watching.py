@@ -5,7 +5,6 @@ from typing import Annotated, Self
 from fastapi import APIRouter, File, UploadFile
 from pydantic import BaseModel, Field, Json
 
-from sprouts_scan.errors import InputError
 from sprouts_scan.game import schema
 from sprouts_scan.game.schema import Reply
 from sprouts_scan.sources.frames import Frame, glimpse_of
@@ -84,8 +83,6 @@ async def look_at_table(service: Service, match_id: Id, form: Annotated[LookForm
     def look() -> LookReply:
         match = play.load_match(service.store, match_id, form.revision)
         frames = [Frame.of(photo.pixels, form.time_s, photo.size) for photo in map(_photo_in, form.frames)]
-        if len({frame.size for frame in frames}) > 1:
-            raise InputError("bad_option", "The frames of one look must all have the same size.")
         still = still_of(frames, "camera", form.rested_s)
         glimpses = [glimpse_of(_photo_in(one).pixels) for one in form.glimpses]
         sent = None if form.has_glimpses and not glimpses else glimpses

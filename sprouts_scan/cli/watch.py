@@ -55,15 +55,16 @@ def watch(
         raise InputError("missing_file", f"{folders[0]} is not a folder. Give a photo or a video to referee.")
     exporter = Exporter(export, (), overwrite=overwrite)
     referee = referee_for(record, starting_dots, misere, options.parse_crop(crop), takes_more=True)
-    resumed, written = len(referee.rulings), list[str]()
+    resumed = len(referee.rulings)
     names = _from_folder(folders[0], referee) if folders else _from_camera(camera or 0, referee)
     # With --json, standard output is kept for the one object at the end.
     with redirect_stdout(sys.stderr if as_json else sys.stdout), suppress(KeyboardInterrupt), closing(names):
         while not referee.result.winner and (name := next(names, None)) is not None:
-            written = exporter.rewrite(referee)
+            exporter.rewrite(referee)
             referee_report.say_ruling(name, referee.rulings[-1])
             is_news = not referee.rulings[-1].verdict.accepted or referee.result.winner
             print("\a" if is_news and not mute and sys.stdout.isatty() else "", end="", flush=True)
+    written = exporter.rewrite(referee) if referee.rulings else []
     return referee_report.conclude(referee, resumed, written, degrees=degrees, as_json=as_json)
 
 

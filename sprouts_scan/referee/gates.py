@@ -48,7 +48,9 @@ MAX_FAULTS_WITH_A_CROSSING = 4
 # A line with this share of the game's darkness is not faint.
 BOLD_SHARE = 0.75
 
-_STRAY_LINE = "It is unclear whether this line is a move. Finish it, or rub it out fully, and take the photo again."
+_STRAY_LINE = (
+    "It is unclear whether this line is a move. Finish it, or rub it out fully, and take the photo again."
+)
 
 _ONWARD = np.exp(1j * np.radians(np.arange(-24, 25, 6)))[:, None] * np.linspace(0.3, 2, 20)
 _DISC = np.array([(x, y) for x in range(-16, 17) for y in range(-16, 17) if x * x + y * y < 257]) / 16

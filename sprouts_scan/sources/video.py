@@ -60,15 +60,16 @@ class Video:
 
     def frames(self) -> Iterator[Frame]:
         """What a player shows at each tick of a steady clock, whatever the file's own frame rate."""
-        tick, shown = 0, None
+        tick, shown, has_frames = 0, None, False
         for time_s, following in self._decoded():
             self._check_limits(0, 0, time_s)
             while tick < time_s * FRAMES_PER_S:
                 if shown:
+                    has_frames = True
                     yield self._frame(shown, tick / FRAMES_PER_S)
                 tick += 1
             shown = following
-        if not tick:
+        if not has_frames:
             raise InputError("damaged_file", f"{self.name} is damaged: none of its frames can be read.")
 
     def _decoded(self) -> Iterator[tuple[float, av.VideoFrame | None]]:

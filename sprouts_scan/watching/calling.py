@@ -85,8 +85,8 @@ def call_on(referee: Referee, still: Still, held: Held | None) -> Call:
 
 
 def _read(referee: Referee, still: Still) -> Ruling:
-    before, reading = referee.drawing, referee.judge(still.photo)
-    referee.undo()
+    trial = Referee(starting_dots=referee.starting_dots, crop=referee.crop, rulings=referee.rulings)
+    before, reading = referee.drawing, trial.judge(still.photo)
     if before and not before.lines and not reading.verdict.accepted and not referee.starting_dots:
         reading = _later_start(referee, still, before) or reading
     if any(foul.code == Violation.INK_REMOVED for foul in reading.violations) and not reading.take_back:

@@ -41,8 +41,8 @@ def still_of(burst: Sequence[Frame], name: str, rested_s: float) -> Still:
     base = sharpest.pixels()
     enlarging = scaling(*np.divide(base.shape[1::-1], sharpest.glimpse.shape[::-1]))
     total, count, corners = base.astype(np.float32), 1, corners_in(sharpest.glimpse)
-    for frame in burst:
-        if frame is sharpest or (onward := motion(sharpest.glimpse, corners, frame.glimpse)) is None:
+    for frame in (other for other in burst if other is not sharpest and other.size == sharpest.size):
+        if (onward := motion(sharpest.glimpse, corners, frame.glimpse)) is None:
             continue
         laid = laid_back(frame.pixels(), enlarging @ onward @ np.linalg.inv(enlarging))
         # Where it disagrees, a hand has trembled or the fit is off, and the sharpest frame stands in.

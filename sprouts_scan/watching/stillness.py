@@ -11,8 +11,11 @@ from sprouts_scan.sources.frames import Frame, fitted
 
 # Shorter pauses are part of drawing.
 SETTLE_S = 0.45
-# Where something beside the game never rests, the game alone must rest for this long.
-SETTLE_ALONE_S = 1.2
+# The rest must last this long if something beside the game moves, or if a hand has come: it hardly moves while it inks a dot.
+WARY_SETTLE_S = 1.1
+# A hand has come if the game differs this many pixels from each of so many earlier looks. New ink changes fewer.
+HAND_PIXELS = 120
+LOOKS_KEPT = 3
 # What happens beside the game is looked at no more often than this.
 BESIDE_EVERY_S = 3.0
 # So many frames of a rest are combined. Movement is measured against the oldest.
@@ -53,7 +56,7 @@ class Rest:
         return [frame for frame, _ in self._burst]
 
     def see(self, frame: Frame, thumbnail: _Thumbnail, area: Area) -> None:
-        if not self._burst or _has_moved(self._burst[0][1], thumbnail, area):
+        if not self._burst or _differ(self._burst[0][1], thumbnail, area, MOVING_PIXELS):
             self._burst.clear()
             self.since_s = frame.time_s
         self._burst.append((frame, thumbnail))
@@ -67,6 +70,7 @@ class Stillness:
         self.game_area, self.again_at_s = MIDDLE, np.inf
         self.game, self._whole = Rest(), Rest()
         self._looked_s = -np.inf
+        self._looked_at: deque[_Thumbnail] = deque(maxlen=LOOKS_KEPT)
 
     def is_worth_a_look(self, frame: Frame) -> bool:
         """Takes the next frame. If this is true, the frames to look at are `game.frames`."""
@@ -79,17 +83,22 @@ class Stillness:
         whole.see(frame, thumbnail, WHOLE)
         all_rests = min(game.lasted_s, whole.lasted_s) >= SETTLE_S
         if game.since_s > self._looked_s:
-            is_due = all_rests or game.lasted_s >= SETTLE_ALONE_S
+            is_due = game.lasted_s >= WARY_SETTLE_S or (all_rests and not self._has_a_hand(thumbnail))
         else:
             is_news = all_rests and self._looked_s < min(whole.since_s, frame.time_s - BESIDE_EVERY_S)
             is_due = is_news or game.lasted_s >= self.again_at_s
         if is_due:
             self._looked_s = frame.time_s
+            self._looked_at.append(thumbnail)
         return is_due
 
+    def _has_a_hand(self, now: _Thumbnail) -> bool:
+        differs = [_differ(earlier, now, self.game_area, HAND_PIXELS) for earlier in self._looked_at]
+        return bool(differs) and all(differs)
 
-def _has_moved(before: _Thumbnail, now: _Thumbnail, area: Area) -> bool:
-    """Whether this area differs however the frames are shifted on each other."""
+
+def _differ(before: _Thumbnail, now: _Thumbnail, area: Area, pixels: int) -> bool:
+    """Whether more than so many pixels of this area differ, however the frames are shifted on each other."""
     if before.shape != now.shape:
         return True
     sides = np.array(now.shape[::-1] * 2)
@@ -97,4 +106,4 @@ def _has_moved(before: _Thumbnail, now: _Thumbnail, area: Area) -> bool:
     now = (now - np.median(now - before))[top:bottom, left:right]
     least, most = cv2.erode(before, None) - CHANGE, cv2.dilate(before, None) + CHANGE
     windows = (np.s_[top + y : bottom + y, left + x : right + x] for x, y in _SHIFTS)
-    return all(np.count_nonzero((now < least[at]) | (now > most[at])) > MOVING_PIXELS for at in windows)
+    return all(np.count_nonzero((now < least[at]) | (now > most[at])) > pixels for at in windows)

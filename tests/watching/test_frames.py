@@ -33,6 +33,11 @@ def test_each_rest_is_looked_at_once():
     assert looks([SHEET] * 12 + passing + [SHEET] * 12) == [0.5, 4.5]
 
 
+def test_a_hand_that_stops_to_ink_a_dot_is_not_looked_at_but_one_that_stays_is():
+    assert looks([SHEET] * 6 + [with_hand(360, 360)] * 6 + [SHEET] * 6) == [0.5, 2.5]
+    assert looks([SHEET] * 6 + [with_hand(360, 360)] * 12) == [0.5, pytest.approx(2.2, abs=0.1)]
+
+
 def test_exposure_and_a_swaying_camera_are_no_movement():
     swaying = [
         cv2.convertScaleAbs(shifted(9 * np.sin(at / 3), at / 2), alpha=1 - at / 80) for at in range(24)
@@ -41,7 +46,7 @@ def test_exposure_and_a_swaying_camera_are_no_movement():
 
 
 def test_a_hand_that_fidgets_beside_the_game_delays_the_look_but_does_not_stop_it():
-    assert looks([with_hand(40, 200 + 60 * (at % 3)) for at in range(24)]) == [pytest.approx(1.3, abs=0.1)]
+    assert looks([with_hand(40, 200 + 60 * (at % 3)) for at in range(24)]) == [pytest.approx(1.2, abs=0.1)]
 
 
 def test_combined_frames_have_less_noise_and_no_more_blur():

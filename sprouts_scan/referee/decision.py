@@ -27,6 +27,8 @@ from sprouts_scan.vision.stroke_graph import Kind, StrokeGraph
 MARGIN: ContextVar[float] = ContextVar("margin", default=2.5)
 # A foul by the wrong name does less harm than a wrong verdict, so its name needs only this share of the margin.
 NAME_MARGIN_SHARE = 0.5
+# A miscount of bare starting dots spoils every later ruling, so their reading needs this many margins.
+START_MARGINS = 1.4
 MAX_READINGS = 12
 
 _TOUCHING = "It is unclear whether these lines touch. Take a closer photo."
@@ -103,6 +105,8 @@ def decide(case: Case) -> Outcome:
         if (reading := search.next_reading(limit, legal=legal)) is None:
             break
         found = sorted([*found, *_hypotheses(case, reading)], key=lambda each: each.outcome.cost)
+        is_opening = not (case.prior.old_degrees or found[0].outcome.sketch.strokes)
+        margin = MARGIN.get() * (START_MARGINS if is_opening else 1)
         rival = _rival(found, margin)
         if rival and reading.cost > found[0].outcome.cost:
             break

@@ -6,6 +6,7 @@ from itertools import combinations, pairwise
 import networkx as nx
 import numpy as np
 import shapely
+from scipy.spatial.distance import pdist
 
 from sprouts_scan.game.drawing import Question
 from sprouts_scan.nearness import Nearness
@@ -37,7 +38,7 @@ SURE = 0.99
 # A page with this many rejected candidates is full of other things. A game on it must have mostly dots this sure.
 BUSY_CANDIDATES = 20
 SURE_DOT = 0.95
-# So many dot widths of line, with this share of the dots' darkness, do not lie among the dots of a fresh sheet.
+# A stroke so many dot widths across, with this share of the dots' darkness, does not lie among the dots of a fresh sheet.
 AMONG_WIDTHS = 2.0
 AS_DARK_SHARE = 0.75
 # A mark as dark as that, with this logit, stands alone if less than this share of the paper at these dot widths from it has ink.
@@ -99,14 +100,14 @@ def is_no_game(outcome: Outcome, graph: StrokeGraph, view: View) -> bool:
     plain = sketch.places[np.array(sketch.confidences) > SURE_DOT] if sure > 1 else sketch.places
     among = shapely.MultiPoint(plain).convex_hull.buffer(graph.dot_width_px)
     least = AS_DARK_SHARE * Conditions(view, sketch.places).darkest_round(sketch.places, max(sketch.radii))
-    bold = [
-        edge.length
-        for edge in graph.edges
-        if edge.kind is Kind.INK
-        and shapely.contains_xy(among, edge.path).any()
-        and contrast_of(edge.path, view) > least
-    ]
-    return sum(bold) > AMONG_WIDTHS * graph.dot_width_px
+    bold = [e.path for e in graph.edges if e.kind is Kind.INK and contrast_of(e.path, view) > least]
+    strokes = shapely.union_all([shapely.MultiPoint(path[::2]).buffer(TAKEN_PX, 1) for path in bold])
+    # The dots' letters lie among them too, but each is smaller than the room between two dots.
+    room_px = max(pdist(plain).min(), AMONG_WIDTHS * graph.dot_width_px)
+    return any(
+        stroke.intersects(among) and 2 * shapely.minimum_bounding_radius(stroke) > room_px
+        for stroke in shapely.get_parts(strokes)
+    )
 
 
 def _passed_over(sketch: Sketch, graph: StrokeGraph, view: View) -> DotCandidate | None:

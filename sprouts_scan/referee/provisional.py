@@ -13,7 +13,7 @@ from scipy.special import expit
 from sprouts_scan.game.drawing import Answer, Drawing, Question
 from sprouts_scan.game.ruling import Finding, Ruling, Verdict
 from sprouts_scan.polyline import project
-from sprouts_scan.referee.decision import MARGIN
+from sprouts_scan.referee.decision import MARGIN, START_MARGINS
 from sprouts_scan.referee.findings import Reason
 from sprouts_scan.referee.following import follow
 from sprouts_scan.referee.ghosts import last_seen
@@ -26,8 +26,6 @@ from sprouts_scan.vision.stroke_graph import HOPELESS_LOGIT
 
 # Each costs another reading of the first photo.
 MOST_MARKS = 3
-# A false starting dot spoils every later ruling, so a bare mark must clear the margin this many times.
-START_MARGINS = 1.4
 # Players save about this share of the starting dots for the end, so a mark that stays unused proves only so much.
 SAVED_SHARE = 0.04
 

@@ -27,9 +27,11 @@ LABEL_LOGIT = 5.0
 POINT_WIDTHS = 0.22
 # A neighbour this many dot widths off has no bearing on a mark.
 FAR_WIDTHS = 10.0
+# A mark with a tenth of a dot's ink is as slight as any. This is the logarithm of that.
+MOST_SHORTFALL = 2.3
 
 # Columns of a mark's features.
-_IN_A_GAME, _BARE, _LOOKS, _JOINED = 1, 2, slice(3, 7), 7
+_IN_A_GAME, _BARE, _LOOKS, _JOINED, _AMOUNT = 1, 2, slice(3, 7), 7, -1
 
 
 def rate_dots(
@@ -88,8 +90,18 @@ def mark_features(
             (np.abs(rings(darkness, places, beyond)) > darkest[:, None, None] / 2).mean((1, 2)),
             drawing,
             _like_a_hole(places, radii, darkness, paper),
+            _amount_of_ink(places, radii, darkness),
         ]
     )
+
+
+def _amount_of_ink(places: NDArray, radii: NDArray, darkness: NDArray) -> NDArray:
+    """The logarithm of all the light that each mark takes. Unlike its radius, this does not grow with blur."""
+    reach_px = 1.5 * radii + 2
+    steps_px = reach_px[:, None] * np.linspace(0.05, 0.95, 10)
+    # The median round each ring leaves out the lines that pass.
+    inks = middle_value(rings(darkness, places, steps_px)).clip(0)
+    return np.log((inks * steps_px).mean(1) * reach_px + 0.1)
 
 
 def _like_a_hole(places: NDArray, radii: NDArray, darkness: NDArray, paper: Image) -> NDArray:
@@ -115,7 +127,13 @@ def dot_features(dots: list[DotCandidate], own: NDArray) -> NDArray:
     width = dot_width_px(
         [replace(dot, logit=value) for dot, value in zip(dots, logits.tolist(), strict=True)]
     )
-    others = np.hstack([_against_sure_dots(looks, logits), _against_neighbour(places, looks, logits, width)])
+    others = np.hstack(
+        [
+            _against_sure_dots(looks, logits),
+            _against_neighbour(places, looks, logits, width),
+            _shortfalls(own[:, _AMOUNT], logits),
+        ]
+    )
     return np.column_stack(
         [logits, bare[:, 0] * _likeness(looks, logits), own[:, 0], bare, others, bare * others]
     )
@@ -139,6 +157,15 @@ def _against_sure_dots(looks: NDArray, logits: NDArray) -> NDArray:
     differences = np.hstack([looks - middle_value(looks[sure].T), np.abs(closest)]).clip(-1.5, 1.5)
     sheet = [min((logits > SURE_LOGIT).sum(), 5), np.median(logits[sure])]
     return np.hstack([differences, np.tile(sheet, (len(looks), 1))])
+
+
+def _shortfalls(amounts: NDArray, logits: NDArray) -> NDArray:
+    """How much less ink each mark has than the usual one of the other likely dots, and than the slightest of them."""
+    shortfalls = np.zeros((len(amounts), 2))
+    for mark, amount in enumerate(amounts):
+        if len(others := np.delete(amounts, mark)[np.delete(logits, mark) > 0]):
+            shortfalls[mark] = middle_value(others) - amount, others.min() - amount
+    return shortfalls.clip(0, MOST_SHORTFALL)
 
 
 def _against_neighbour(places: NDArray, looks: NDArray, logits: NDArray, width_px: float) -> NDArray:

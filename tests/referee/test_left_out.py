@@ -94,3 +94,21 @@ def test_a_bold_stroke_that_leads_nowhere_is_not_called_faint():
     ruling = referee.judge(View().photo(ONE_MOVE + line(A, (-20, 10))))
     (finding,) = ruling.doubts + ruling.violations
     assert "faint" not in finding.message
+
+
+def test_large_letters_among_the_starting_dots_leave_them_a_game():
+    rng, places = np.random.default_rng(1), (A, B, C, (0, -4), (-32, 22))
+    letters = [
+        writing.write(rng, name, MIDDLE + at + (7, 2), 8, 0, PENCIL)
+        for name, at in zip("AEKMZ", places, strict=True)
+    ]
+    (game,) = scan(View().photo(sum(letters, dots(*places)))).games
+    assert len(game.drawing.dots) == 5
+
+
+def test_bare_dots_that_stretch_to_fit_the_first_moves_dot_are_laid_on_themselves():
+    start = dots((-45, 0), (30, -2), (29, 22))
+    referee = Referee()
+    referee.judge(View().photo(start))
+    ruling = referee.judge(View().photo(start + line((30, -2), (32, 3), (29, 22)) + dots((32, 3.5))))
+    assert (ruling.verdict, len(ruling.moves)) == ("legal", 1)

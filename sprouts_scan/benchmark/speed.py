@@ -9,8 +9,11 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import cv2
+import numpy as np
 
 from sprouts_scan.referee.referee import Referee
+from sprouts_scan.simulator.page import A4_MM
+from sprouts_scan.simulator.play import play_out, starting_board
 from sprouts_scan.simulator.sequences import Shot, SimulatedGame
 from sprouts_scan.stopwatch import stage_seconds
 
@@ -35,7 +38,10 @@ def time_game(seed: int) -> Timing:
 
 def time_large_game(seed: int) -> Timing:
     """The last photos of a game that fills the page with about 30 dots."""
-    game = SimulatedGame(seed, "everyday", LARGE_GAME_STARTING_DOTS, PHOTO_SIZE_PX)
+    game = SimulatedGame(seed, "everyday", 1, PHOTO_SIZE_PX)
+    # It is played as far as there is room. Few so large can be played to their end.
+    board = play_out(game.rng, starting_board(game.rng, LARGE_GAME_STARTING_DOTS))
+    game.board = board.moved(1.0, (np.array(A4_MM) - board.size_mm) / 2)
     inks, turns = game.ink_by_turn(), len(game.board.turns)
     return _time_shots(
         game.shoot(inks[n], "legal", game.board.rewound(n)) for n in range(turns - 3, turns + 1)

@@ -1,5 +1,6 @@
 """Decides which readings of a watched sheet become rulings. A photo is taken when a move is done; a camera sees all between."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ import numpy as np
 
 from sprouts_scan.game.drawing import Drawing
 from sprouts_scan.game.ruling import Finding, Ruling, Verdict
-from sprouts_scan.polyline import as_place, length, point_at
+from sprouts_scan.polyline import Place, as_place, length, point_at
 from sprouts_scan.referee.findings import Reason, foul_finding
 from sprouts_scan.referee.referee import Referee
 from sprouts_scan.rules.violations import Foul, Violation
@@ -23,9 +24,13 @@ CONFIRM_S = 0.95
 PATIENCE_S = 5.0
 # Ink does not change without a hand, so a sheet at rest is looked at again only in case one went unnoticed.
 QUIET_S = 20.0
+# Between two looks, a place in the frame shifts by less than this many radii of a dot.
+SAME_PLACE_RADII = 3.0
 
-# Legal play looks like these at some moment. A curve through a dot may be one move, and the next without its dot.
+# Legal play looks like these at some moment. A curve through a dot may be one move, and the next without its dot,
+# and a move that is gone may be under a white sleeve.
 _UNFINISHED = (
+    Violation.INK_REMOVED,
     Violation.LOOSE_END,
     Violation.MISSING_DOT,
     Violation.THROUGH_DOT,
@@ -46,10 +51,11 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Held:
-    """What the next look needs to know of a reading that was held: its findings' words, and the ends of its new lines."""
+    """What the next look needs to know of a reading that was held: its findings' words and first place, and the ends of its new lines."""
 
     faults: tuple[str, ...]
     lines: tuple[tuple[int, int], ...]
+    place: Place | None = None
 
 
 @dataclass(frozen=True)
@@ -74,7 +80,8 @@ def call_on(referee: Referee, still: Still, held: Held | None) -> Call:
         return Call(Status.WAITING, reading, still.rested_s + PATIENCE_S, held)
     if any(_repeats(reading, earlier, referee.drawing) for earlier in refusals):
         return Call(Status.UNCHANGED, reading, quiet_s)
-    now = Held(_words(reading.violations + reading.doubts), _new_lines(reading, referee.drawing))
+    findings = reading.violations + reading.doubts
+    now = Held(_words(findings), _new_lines(reading, referee.drawing), findings[0].place)
     if held and (passed := _dot_passed_over(reading, now, held, referee.drawing)):
         return Call(Status.RULED, passed, quiet_s)
     if _is_ripe(reading, now, held, still.rested_s):
@@ -125,8 +132,16 @@ def _is_ripe(reading: Ruling, now: Held, held: Held | None, rested_s: float) -> 
     if held is None or held.faults != now.faults:
         return False
     is_whole = bool(reading.violations) and not is_unfinished(reading)
-    next_move_began = len(now.lines) > len(held.lines) > 0
-    return is_whole or next_move_began or rested_s >= PATIENCE_S
+    return is_whole or rested_s >= PATIENCE_S or _is_passed_by(reading, now, held)
+
+
+def _is_passed_by(reading: Ruling, now: Held, held: Held) -> bool:
+    """Whether the fault is where it was, though more has been drawn."""
+    if not (reading.drawing and now.place and held.place and len(now.lines) > len(held.lines)):
+        return False
+    return math.dist(now.place, held.place) < SAME_PLACE_RADII * max(
+        dot.radius_px for dot in reading.drawing.dots
+    )
 
 
 def is_unfinished(reading: Ruling) -> bool:

@@ -13,10 +13,7 @@ from sprouts_scan.sources.video import Video, VideoSource, opened_video
 from sprouts_scan.watching.calling import Status
 from sprouts_scan.watching.watcher import Watcher
 
-_NEVER_STILL = (
-    "The sheet never lay still in this video. Prop the camera up, and leave the sheet alone for a second."
-)
-_UNFINISHED = "The video ends before this move is done."
+_UNFINISHED = "The video ends before this move can be judged."
 
 
 def judge_video(
@@ -37,10 +34,9 @@ def judge_video(
 
 def judging(video: Video, referee: Referee) -> Iterator[Photo | None]:
     """Adds the video's rulings to the referee. It yields the picture of each, and None for each second of video."""
-    watcher, time_s, has_told_damage = Watcher(video.name), 0.0, False
+    watcher, has_told_damage = Watcher(video.name), False
     for count, frame in enumerate(video.frames()):
-        time_s = frame.time_s
-        if video.damaged_at_s is not None and not has_told_damage and time_s > video.damaged_at_s:
+        if video.damaged_at_s is not None and not has_told_damage and frame.time_s > video.damaged_at_s:
             referee.rulings.append(_damage(video.name, video.damaged_at_s))
             has_told_damage = True
             yield Photo(video.name, frame.pixels(), frame.size)
@@ -50,17 +46,15 @@ def judging(video: Video, referee: Referee) -> Iterator[Photo | None]:
             return
         if not count % FRAMES_PER_S:
             yield None
-    last = Photo(video.name, frame.pixels(), frame.size)
+    if watcher.is_behind and watcher.look(referee).status is Status.RULED:
+        yield watcher.photo
     # The referee must not seem to have followed a game to where it could not.
-    if watcher.call is None:
-        referee.rulings.append(_unresolved(video.name, time_s, Reason.BLURRED, _NEVER_STILL))
-        yield last
-    elif watcher.call.status in (Status.HELD, Status.WAITING):
+    if watcher.call and watcher.call.status in (Status.HELD, Status.WAITING):
         referee.rulings.append(_left_open(watcher.call.reading))
         yield watcher.photo
     if video.damaged_at_s is not None and not has_told_damage:
         referee.rulings.append(_damage(video.name, video.damaged_at_s))
-        yield last
+        yield Photo(video.name, frame.pixels(), frame.size)
 
 
 def _left_open(reading: Ruling) -> Ruling:
@@ -73,8 +67,5 @@ def _left_open(reading: Ruling) -> Ruling:
 
 def _damage(name: str, time_s: float) -> Ruling:
     message = f"The video is damaged at {clock(time_s)}. All that can be read of it is judged."
-    return _unresolved(name, time_s, Reason.UNREADABLE_FILE, message)
-
-
-def _unresolved(name: str, time_s: float, reason: Reason, message: str) -> Ruling:
-    return Ruling(name, Verdict.UNRESOLVED, doubts=(Finding(reason.value, message),), time_s=round(time_s, 2))
+    doubt = Finding(Reason.UNREADABLE_FILE.value, message)
+    return Ruling(name, Verdict.UNRESOLVED, doubts=(doubt,), time_s=round(time_s, 2))

@@ -72,12 +72,12 @@ def _sightings(
         light = paper / paper_now
         in_sight = np.abs(light / np.median(light[::8, ::8]) - 1) < SAME_PAPER_SHARE
         inked = ink > INKED_SHARE * ink_now
-        shares = (
-            [sample(each, curve).sum() / max(1, len(curve)) for curve in curves]
-            for each in (in_sight & inked, in_sight & ~inked)
-        )
-        sightings.append((next(shares), next(shares)))
+        sightings.append((_shares(in_sight & inked, curves), _shares(in_sight & ~inked, curves)))
     return sightings
+
+
+def _shares(mask: NDArray[np.bool_], curves: list[Points]) -> list[float]:
+    return [sample(mask, curve).sum() / max(1, len(curve)) for curve in curves]
 
 
 def _by_itself(paths: list[Points], first: int) -> Points:

@@ -72,6 +72,11 @@ class Stillness:
         self._looked_s = -np.inf
         self._looked_at: deque[_Thumbnail] = deque(maxlen=LOOKS_KEPT)
 
+    @property
+    def is_behind(self) -> bool:
+        """Whether something has moved over the game since the last look."""
+        return self.game.since_s > self._looked_s
+
     def is_worth_a_look(self, frame: Frame) -> bool:
         """Takes the next frame. If this is true, the frames to look at are `game.frames`."""
         size = fitted(frame.size, THUMBNAIL_SIDE_PX)
@@ -82,7 +87,7 @@ class Stillness:
         game.see(frame, thumbnail, self.game_area)
         whole.see(frame, thumbnail, WHOLE)
         all_rests = min(game.lasted_s, whole.lasted_s) >= SETTLE_S
-        if game.since_s > self._looked_s:
+        if self.is_behind:
             is_due = game.lasted_s >= WARY_SETTLE_S or (all_rests and not self._has_a_hand(thumbnail))
         else:
             is_news = all_rests and self._looked_s < min(whole.since_s, frame.time_s - BESIDE_EVERY_S)

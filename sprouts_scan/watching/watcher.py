@@ -28,6 +28,10 @@ class Watcher:
         self._glimpses: list[Grey] = []
         self._moving_frames, self._stride = 0, 1
 
+    @property
+    def is_behind(self) -> bool:
+        return self._stillness.is_behind
+
     def is_due(self, frame: Frame) -> bool:
         """Takes the next frame, and says whether it is time to `look`."""
         is_due = self._stillness.is_worth_a_look(frame)

@@ -97,3 +97,13 @@ def test_starting_dots_may_be_drawn_one_by_one():
 
 def test_a_blank_sheet_is_no_ruling():
     assert Table().look(dots(), 30) == "waiting"
+
+
+def test_a_half_drawn_curve_is_called_if_it_is_passed_by_but_not_if_the_next_is_half_drawn():
+    half, loop = (
+        line(A, (-34, -5), (-30, 8), E),
+        line(B, (52, -20), (56, -40), (40, -44), B) + dots((56, -40)),
+    )
+    passed, hasty = Table(START), Table(START)
+    assert [passed.look(START + half), passed.look(START + half + loop)] == ["held", "ruled"]
+    assert hasty.look(START + line(B, (36, -5), (32, 8), (22, 10))) == hasty.look(ONE_MOVE + half) == "held"

@@ -88,3 +88,9 @@ def test_two_moves_are_put_in_the_order_that_a_glimpse_shows(between, first):
     assert (ruling.in_order, game.reconstructed) == (bool(first), not first)
     assert [move.to_json() for move in ruling.moves] == [move.to_json() for move in game.moves]
     assert not first or label_at(ruling.drawing, view.at(first)) == ruling.moves[0].new
+
+
+def test_a_move_in_the_very_last_frame_counts(tmp_path):
+    hand = np.full((720, 720, 3), 90, np.uint8)
+    write_video(tmp_path / "a.mp4", [*[View().pixels(START)] * 6, hand, View().pixels(ONE_MOVE)], 6)
+    assert len(judge_video(tmp_path / "a.mp4").moves) == 1

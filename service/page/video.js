@@ -51,7 +51,7 @@ export async function sendVideo(path, file) {
   keepAwake(signal);
   follow();
   const match = await request("POST", `${path}/video`, { body, signal, onProgress, timeoutMs: 0 }).catch((error) => {
-    if (!signal.aborted) tell("The video was not judged to its end", error.message);
+    if (!signal.aborted) tell("The video could not be judged", error.message);
   });
   sending.abort();
   underWay.delete(path);

@@ -13,7 +13,7 @@ WAITING_FOR = {
     Reason.COVERED: "Something covers part of the game. Waiting for a clear view.",
     Reason.CROPPED: "Part of the game is out of the picture. Move the sheet or the camera.",
     Reason.TOO_SMALL: "The game is too small in the picture. Move the camera closer.",
-    Reason.DIFFERENT_SHEET: "The game is not in view. Waiting for the whole of it.",
+    Reason.DIFFERENT_SHEET: "The game is hidden or out of the picture. Waiting for the whole of it.",
     Reason.NO_GAME: "No game is in view. Draw a few bold dots, well apart, under the camera.",
 }
 """The doubts that lie in the view and not on the paper. They pass by themselves, or once the camera is aimed."""

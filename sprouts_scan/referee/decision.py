@@ -29,7 +29,8 @@ MARGIN: ContextVar[float] = ContextVar("margin", default=2.5)
 NAME_MARGIN_SHARE = 0.5
 # A miscount of bare starting dots spoils every later ruling, so their reading needs this many margins.
 START_MARGINS = 1.4
-MAX_READINGS = 12
+# This bounds the time. Many readings can come to the same ruling, as those of a scribble's two ends do.
+MAX_READINGS = 24
 
 _TOUCHING = "It is unclear whether these lines touch. Take a closer photo."
 _GAP = "It is unclear whether the line carries on here. Close the gap and take the photo again."

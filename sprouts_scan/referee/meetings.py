@@ -153,6 +153,8 @@ def _approach(
         value = max(value, SWAPPED_LOGIT * min(1.0, reach - SWAPPING_WIDTHS))
     elif gaps.min() < JOINED_PX and reach > PLAIN_WIDTHS:
         value = max(value, min(SWAPPED_LOGIT, np.ptp(here[closest], axis=0).max() / width_px - PLAIN_WIDTHS))
+    if len(shared) == 2 and _never_part(first.path, second.path):
+        value = max(value, SWAPPED_LOGIT)
     place = here[met.argmax()] if met.max() > MARKED else here[closest][closest.sum() // 2]
     fork = None
     merged = gaps.min() < JOINED_PX and beyond.min() < (SWAPPING_WIDTHS if swapped else PLAIN_WIDTHS)
@@ -161,6 +163,11 @@ def _approach(
         fork = (dot, float(distances(here[closest], sketch.places[dot]).max()))
     kind = Meeting.CROSSING if swapped or crosses else Meeting.TOUCH
     return Approach(Contact(kind, as_place(place), tuple(sorted(set(strokes)))), value, fork, swapped)
+
+
+def _never_part(path: Points, other: Points) -> bool:
+    """However short it is, one stroke read there and back is no loop."""
+    return bool(shapely.hausdorff_distance(shapely.linestrings(path), shapely.linestrings(other)) < JOINED_PX)
 
 
 def _swaps_sides(path: Points, other: Points) -> bool:

@@ -165,7 +165,7 @@ def scribbled(seed):
     return scribbling.scribbled_out(np.random.default_rng(seed), move, PEN)
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [1, 2, 3, 11, 24])
 def test_a_scribbled_out_move_is_erased(seed):
     referee, ruling = after_one_move(scribbled(seed))
     assert ruling.verdict == "no_change"

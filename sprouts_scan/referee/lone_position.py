@@ -141,9 +141,10 @@ def _unused_way(sketch: Sketch, graph: StrokeGraph, view: View) -> Edge | None:
     for edge, taken in zip(
         edges, Nearness([sketch.ink], TAKEN_PX).shares_of([e.path for e in edges]), strict=True
     ):
+        # Within a dot that went unseen there is no paper beside the way, so it is dark without contrast.
         if (
             taken < 0.5
-            and contrast_of(edge.path, view) > least
+            and max(contrast_of(edge.path, view), sample(view.darkness, edge.path).min()) > least
             and view.maps.marks_at(edge.path).scribble.max() < 0.5
         ):
             ways.add_edge(*edge.nodes, edge=edge, weight=edge.length)
@@ -153,8 +154,9 @@ def _unused_way(sketch: Sketch, graph: StrokeGraph, view: View) -> Edge | None:
             way = [
                 ways.edges[pair]["edge"] for pair in pairwise(nx.shortest_path(ways, first, last, "weight"))
             ]
-            if sum(edge.length for edge in way) > graph.dot_width_px / 2:
-                return max(way, key=lambda edge: edge.length)
+            plain = [edge for edge in way if contrast_of(edge.path, view) > least]
+            if sum(edge.length for edge in plain) > graph.dot_width_px / 2:
+                return max(plain, key=lambda edge: edge.length)
     return None
 
 

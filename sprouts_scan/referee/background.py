@@ -32,8 +32,6 @@ MOST_LOGITS = (-5.0, 1.0, 16.0)
 # strength, it is neither ruling nor a diagram nor a ghost, and the network's own opinion stands.
 NEW_WEIGHT = 1.4
 FULL_STRENGTH = 0.6
-# The lines of one game usually differ in strength by this much.
-STRENGTH_SPREAD = 0.2
 # Old ink at full strength may be a move that went unseen. This is added to its logit, so that a plain one is still found.
 OVERLOOKED_LOGIT = -7.0
 # A new dot on an old line has at least about this share to itself. Elsewhere, a new line through an old letter has this.
@@ -129,9 +127,7 @@ class Background:
         most = float(np.interp(change.new + change.unsure, NEW_SHARES, MOST_LOGITS))
         if change.strength > FULL_STRENGTH:
             most = max(most, value + OVERLOOKED_LOGIT)
-        # A line as strong as the game's was not rubbed out, however dark another photo showed it.
-        left = max(change.left, change.strength - STRENGTH_SPREAD)
-        return min(value, most, float(np.interp(left, LEFT_SHARES, MOST_LOGITS)))
+        return min(value, most, float(np.interp(change.left, LEFT_SHARES, MOST_LOGITS)))
 
     def _change_at(self, place: Vector, radius_px: float) -> Change | None:
         """Of a dot's darker half, since it may be a ring."""

@@ -24,12 +24,16 @@ FAINTEST_INK = 0.006
 # Refused ink is noted where this share of it is new. Its strength is stored up to the second figure.
 REFUSED_SHARE = 0.4
 MAX_STRENGTH = 3.0
+# The lines of one game usually differ in strength by this much. One as strong as they was not rubbed out, however dark
+# another photo showed it.
+STRENGTH_SPREAD = 0.2
 
 
 class Change(NamedTuple):
     """The share of a mark's ink that is `new`, which may be too low by `unsure`.
 
-    `strength` is its darkness against the game's ink, and `left` that against what a refused photo showed there.
+    `strength` is its darkness against the game's ink. `left` is the new part of that, against what a refused photo
+    added there.
     """
 
     new: float
@@ -83,10 +87,14 @@ class Novelty:
         )
         own = max(own, FAINTEST_INK)
         unsure = max(0.0, vanished / own - VANISHED_SHARE)
-        return Change(added / own, unsure, strength, strength / max(refused, FAINTEST_INK))
+        # An old line stays dark under a dot that was rubbed out, so only the new share counts.
+        fresh = strength * min(1.0, added / own + unsure)
+        left = max(fresh / max(refused, FAINTEST_INK), fresh - STRENGTH_SPREAD)
+        return Change(added / own, unsure, strength, left)
 
     def with_refused(self) -> Backdrop:
         """All ink that has been seen since the backdrop, this view's too. An eraser smears it, so its peaks count."""
-        new = (self.added > np.maximum(REFUSED_SHARE * self.own, FAINTEST_INK)).view(np.uint8)
-        seen = np.maximum(self.refused, self.strength * cv2.dilate(new, None))
+        share = (self.added / self.own.clip(FAINTEST_INK)).clip(0, 1)
+        new = ((share > REFUSED_SHARE) & (self.added > FAINTEST_INK)).view(np.uint8)
+        seen = np.maximum(self.refused, self.strength * share * cv2.dilate(new, None))
         return stored(seen / MAX_STRENGTH, self.from_photo)

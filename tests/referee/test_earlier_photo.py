@@ -66,6 +66,14 @@ def test_the_ghost_of_a_foul_is_no_line():
     assert [ruling.verdict for ruling in referee.rulings] == ["start", "illegal", "no_change"]
 
 
+@pytest.mark.parametrize("left, fouls", [(0.25, []), (0.33, []), (0.4, []), (1.0, ["dot_on_old_line"])])
+def test_the_old_line_under_a_misplaced_dot_does_not_count_as_its_ink(left, fouls):
+    foul = STROKE + dots((-16, -31.5))
+    referee = after(ONE_MOVE, ONE_MOVE + foul, ONE_MOVE + rubbed(foul, left))
+    assert codes(referee.rulings[1].violations) == ["dot_on_old_line"]
+    assert codes(referee.rulings[2].violations) == fouls and not referee.rulings[2].doubts
+
+
 def test_a_curve_that_only_lacked_its_dot_counts_however_often_it_was_refused():
     referee = after(ONE_MOVE, *[ONE_MOVE + STROKE] * 2, ONE_MOVE + MOVE)
     assert [ruling.verdict for ruling in referee.rulings] == ["start", "illegal", "illegal", "legal"]

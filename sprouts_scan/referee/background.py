@@ -92,6 +92,11 @@ class Background:
         change = self._change_at(dot.place, dot.radius)
         return change is not None and abs(change.new) < NEW_SHARES[1] and change.strength > FULL_STRENGTH
 
+    def is_added(self, dot: DotCandidate) -> bool:
+        """Whether this mark is new since the accepted photo, and as strong as the game's ink."""
+        change = self._change_at(dot.place, dot.radius)
+        return change is not None and change.new > NEW_SHARES[-1] and change.strength > FULL_STRENGTH
+
     def added_strength(self, edge: Edge) -> float:
         """Its darkness against the game's ink if it is new, and otherwise 0."""
         change, _ = self._change_along(edge)

@@ -151,7 +151,7 @@ class Comparison:
         """The outcome, with what its reading does not speak of: old ink that is missing, and new ink left out."""
         removed, hidden = self._missing_ink()
         if outcome.legal:
-            doubts = hidden + self._left_out(outcome)
+            doubts = hidden + (self._left_out(outcome) or self._new_blot(outcome))
         else:
             overlooked = self._overlooked_dots(outcome.sketch) + self._unseen_dot(outcome)
             doubts = hidden + overlooked + self._loose_scraps(outcome) + outcome.doubts
@@ -284,3 +284,16 @@ class Comparison:
             longest = max(unread, key=lambda edge: edge.length)
             doubts.append(Doubt(Reason.FAINT_LINE, as_place(longest.middle), Question.LINE))
         return doubts
+
+    def _new_blot(self, outcome: Outcome) -> list[Doubt]:
+        """A very short move runs into one blot with the dots at its ends, and shows neither a line nor a clear dot."""
+        if outcome.births:
+            return []
+        return [
+            Doubt(Reason.UNCLEAR_DOT, as_place(dot.place), Question.DOT)
+            for dot in self.graph.dots[self.before.dot_count :]
+            if dot.logit > FAINT_LOGIT
+            and max(dot.crossed_out, dot.scribbled) < ERASED
+            and distances(outcome.sketch.places, dot.place).min() < self.width
+            and self.background.is_added(dot)
+        ][:1]

@@ -11,3 +11,10 @@ def test_rulings_go_from_right_to_unresolved_and_never_to_wrong(difficulty, seed
     assert grades[0] == (Grade.RIGHT, Grade.RIGHT)
     assert grades[-1] == (Grade.UNRESOLVED, Grade.UNRESOLVED)
     assert Grade.WRONG not in {grade for pair in grades for grade in pair}
+
+
+@pytest.mark.parametrize("seed, scale", [(5, 0.18), (8, 0.25)])
+def test_a_move_that_runs_into_one_blot_with_its_dots_is_never_no_change(seed, scale, monkeypatch):
+    monkeypatch.setitem(LEVELS, "crowding", (scale,))
+    ((_, refereed),) = sweep("crowding", seed)
+    assert refereed is not Grade.WRONG

@@ -72,7 +72,9 @@ def _count(rulings: list[tuple[Ruling, float]], film: Film, tally: Tally) -> Non
             continue
         if ruling.verdict is Verdict.ILLEGAL:
             is_true = span.moment.cause and time_s < span.erased_s and span not in heard
-            counts["fouls called" if is_true else "false or repeated fouls"] += 1
+            is_named = span.moment.cause in {violation.code for violation in ruling.violations}
+            called = "fouls called" if is_named else "fouls called by another name"
+            counts[called if is_true else "false or repeated fouls"] += 1
             counts["moves found"] += len(ruling.moves) * bool(is_true)
         else:
             counts.update(_accepted(ruling, span, film))

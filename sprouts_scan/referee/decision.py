@@ -38,13 +38,17 @@ _GAP = "It is unclear whether the line carries on here. Close the gap and take t
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """What the rules make of one reading. `sketch` is the game alone, without stray marks."""
+    """What the rules make of one reading. `sketch` is the game alone, without stray marks.
+
+    `close` are the other outcomes that `decide` found within the margin of this one.
+    """
 
     sketch: Sketch
     fouls: list[Foul] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     births: list[Birth] = field(default_factory=list)
     cost: float = 0.0
+    close: Sequence["Outcome"] = ()
 
     @property
     def legal(self) -> bool:
@@ -115,7 +119,8 @@ def decide(case: Case) -> Outcome:
         search.solutions.complete = False
     if not found:
         return Outcome(Sketch(np.empty((0, 2)), (), (), ()), doubts=[Doubt(Reason.CROWDED)])
-    best = found[0].outcome
+    best, *others = (each.outcome for each in found)
+    best = replace(best, close=[other for other in others if other.cost < best.cost + margin])
     if rival := _rival(found, margin):
         return replace(best, doubts=[*best.doubts, _difference(found[0], rival, case.graph)])
     return best if search.solutions.complete or best.doubts else replace(best, doubts=[Doubt(Reason.CROWDED)])

@@ -7,7 +7,7 @@ import numpy as np
 
 from sprouts_scan.game.drawing import Answer, Drawing, Question
 from sprouts_scan.game.ruling import Move, Ruling, Verdict
-from sprouts_scan.polyline import Points, as_place, project
+from sprouts_scan.polyline import Points, as_place, distances, project
 from sprouts_scan.referee.answers import answered_dots, carried
 from sprouts_scan.referee.background import marks_beside
 from sprouts_scan.referee.change import Comparison
@@ -19,7 +19,11 @@ from sprouts_scan.referee.memory import Memory, landmarks
 from sprouts_scan.referee.search import FOUL_COST, ODD_MOVE_COUNT_COST, Search
 from sprouts_scan.referee.survey import survey
 from sprouts_scan.rules.blame import move_before_foul
+from sprouts_scan.rules.history import Birth
 from sprouts_scan.rules.labels import label_of
+from sprouts_scan.rules.position import Position
+from sprouts_scan.rules.sketch import Sketch
+from sprouts_scan.rules.violations import Foul
 from sprouts_scan.stopwatch import timed
 from sprouts_scan.vision.edge_rating import FIRM, stroke_graph
 from sprouts_scan.vision.fine_pass import View
@@ -66,7 +70,11 @@ def recall(before: Drawing, view: View, answers: Sequence[Answer] = ()) -> Memor
             return np.inf
         odd_moves = abs(len(reading.dots) - len(before.dots) - 1)
         foul_cost = FOUL_COST if before.lines else RIVAL_REGISTRATION_COST
-        return memory.registration.cost + foul_cost * reading.breaks_a_rule + ODD_MOVE_COUNT_COST * odd_moves
+        # Laid wrongly, the backdrop can make a dot of the game seem old and stray, so the photo's own logits count.
+        read = np.array([case.graph.dots[dot].place for dot in reading.dots])
+        left_out = sum(max(0, dot.logit) for dot in graph.dots if distances(read, dot.place).min() > 0)
+        unusual = foul_cost * reading.breaks_a_rule + ODD_MOVE_COUNT_COST * odd_moves
+        return memory.registration.cost + unusual + left_out
 
     with timed("register"):
         return memories[0] if len(memories) == 1 else min(memories, key=cost)
@@ -130,7 +138,7 @@ def _ruling(outcome: Outcome, memory: Memory, view: View, answers: Sequence[Answ
             dots, [*range(old_lines), *(old_lines + e for birth in births for e in birth.edges)]
         )
     elif not outcome.doubts:
-        sketch, fouls, births = move_before_foul(before.position, sketch, fouls)
+        sketch, fouls, births = _sure_move_before_foul(before.position, outcome)
     traced = [index for index, line in enumerate(before.lines) if line.traced and not memory.retraced[index]]
     drawing = drawing_of(
         sketch,
@@ -158,6 +166,16 @@ def _ruling(outcome: Outcome, memory: Memory, view: View, answers: Sequence[Answ
     if violations:
         return Ruling("", Verdict.ILLEGAL, drawing, tuple(moves), violations)
     return Ruling("", Verdict.LEGAL if moves else Verdict.NO_CHANGE, drawing, tuple(moves))
+
+
+def _sure_move_before_foul(before: Position, outcome: Outcome) -> tuple[Sketch, list[Foul], list[Birth]]:
+    """Play goes on from a move that stands, so every close reading must have it. Otherwise the next photo shows it."""
+    splits = [move_before_foul(before, each.sketch, each.fouls) for each in (outcome, *outcome.close)]
+    moves = {
+        tuple((*sorted((birth.start, birth.end)), *sketch.places[birth.new]) for birth in births)
+        for sketch, _, births in splits
+    }
+    return splits[0] if len(moves) == 1 else (outcome.sketch, outcome.fouls, [])
 
 
 def _still_vouched(before: Drawing, places: Points) -> list[Answer]:

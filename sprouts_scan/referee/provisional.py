@@ -13,6 +13,7 @@ from scipy.special import expit
 from sprouts_scan.game.drawing import Answer, Drawing, Question
 from sprouts_scan.game.ruling import Finding, Ruling, Verdict
 from sprouts_scan.polyline import project
+from sprouts_scan.referee.change import OVERLOOKED
 from sprouts_scan.referee.decision import MARGIN, START_MARGINS
 from sprouts_scan.referee.findings import Reason
 from sprouts_scan.referee.following import follow
@@ -61,6 +62,9 @@ def followed_on(rulings: Sequence[Ruling], view: View) -> Ruling | None:
     if ruling.verdict is Verdict.ILLEGAL:
         # A foul is one whatever the marks are, but no move can stand before the game has started.
         return replace(ruling, moves=())
+    if ruling.violations and ruling.drawing and all(doubt.message != OVERLOOKED for doubt in ruling.doubts):
+        # Read alone, a foul's extra dots would pass for starting dots, though the earlier photos lack them.
+        return replace(ruling, violations=())
     if not ruling.verdict.accepted or (drawing := ruling.drawing) is None:
         return None
     pooled = {

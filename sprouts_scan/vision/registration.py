@@ -1,5 +1,6 @@
 """Finds an earlier drawing in a new photo, under any rotation, tilt and distance, on paper that bends."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -40,6 +41,8 @@ UNMISTAKABLE_SHARE = 0.95
 MAX_MENDINGS = 3
 # At each step of refining, ink attracts from this share of the drawing's size.
 REACH_SHARES = (0.07, 0.05, 0.04, 0.03, 0.02, 0.02, 0.012, 0.012)
+# A guess by one part of a steeply seen drawing lays its far parts well off, so a poor fit is refined again from these.
+WIDE_REACH_SHARES = (0.2, 0.2, 0.15, 0.15, 0.1, 0.1, *REACH_SHARES)
 # Two photos, each tilted up to 45 degrees, squash one against the other by no more than this.
 MAX_SQUASH = 2.3
 # Typical squash, as a logarithm, between two photos as they are, and between two flattened sheets.
@@ -101,7 +104,9 @@ def register(
         if best.found > UNMISTAKABLE_SHARE:
             break
         along = mended_guess(old, best.carry, sketch, graph.dot_width_px)
-        if along is None or (mended := fitter.refine(along, first_step=3)).cost > best.cost - 1:
+        tries = [(along, REACH_SHARES[3:]), (best.homography if old.lines else None, WIDE_REACH_SHARES)]
+        refined = (fitter.refine(start, reaches) for start, reaches in tries if start is not None)
+        if (mended := next((each for each in refined if each.cost < best.cost - 1), None)) is None:
             break
         results.append(mended)
     distinct: list[Registration] = []
@@ -188,9 +193,9 @@ class _Fitter:
         targets = np.vstack([self.places[spots], self.ink[inks]])
         return targets, np.hypot(*(targets - placed).T), spots
 
-    def refine(self, homography: Homography, first_step: int = 0) -> Registration:
+    def refine(self, homography: Homography, reach_shares: Sequence[float] = REACH_SHARES) -> Registration:
         size_px = self.extent * local_scale(homography, self.centre)
-        for share in REACH_SHARES[first_step:] if self.count > 1 else ():
+        for share in reach_shares if self.count > 1 else ():
             placed = project(homography, self.points)
             targets, gaps, _ = self._nearest(placed)
             homography = (

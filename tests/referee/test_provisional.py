@@ -7,6 +7,8 @@ import pytest
 
 from sprouts_scan import Answer, Question, Referee, load_game, save_game
 from sprouts_scan.polyline import project
+from sprouts_scan.referee import following
+from sprouts_scan.referee.findings import Doubt, Reason
 from sprouts_scan.vision import fine_pass
 from tests.referee.test_referee import TWO_MOVES
 from tests.sheets import ONE_MOVE, START, A, B, C, View, codes, dots, line
@@ -67,3 +69,13 @@ def test_a_record_keeps_a_start_that_is_held_back(judge, tmp_path):
     save_game(judge.referee, tmp_path / "game.json")
     ruling = load_game(tmp_path / "game.json").judge(VIEW.photo(START + dots(MARK) + line(A, (-20, 10), C)))
     assert codes(ruling.violations) == ["missing_dot"]
+
+
+def test_the_dots_of_a_doubtful_foul_do_not_become_starting_dots(judge, monkeypatch):
+    judge(START, 0.5)
+    decide = following.decide
+    doubt = Doubt(Reason.FAINT_LINE)
+    monkeypatch.setattr(following, "decide", lambda case: replace(decide(case), doubts=[doubt]))
+    # With three dots on it, one curve looks like two moves through a fourth starting dot.
+    ruling = judge(ONE_MOVE + dots((-16, -32), (18, -33)), 8)
+    assert (ruling.verdict, codes(ruling.doubts), ruling.violations) == ("unresolved", ["faint_line"], ())

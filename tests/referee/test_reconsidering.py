@@ -1,16 +1,20 @@
 """The referee holds neither a given number nor its own past against what a photo plainly shows."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from sprouts_scan import Answer, Edit, Finding, InputError, Question, Referee, Ruling, Verdict, scan
+from sprouts_scan.polyline import project
+from sprouts_scan.vision import fine_pass
 from tests.referee.test_scanning import FINISHED
 from tests.sheets import ONE_MOVE, START, A, B, C, D, View, codes, dots, label_at, line, shifted
 
 E = (-20, 10)
 A_TO_C = line(A, E, C) + dots(E)
+CROSSING = line(B, (10, -12), (-12, -22), (-20, -48), (-5, -52), D) + dots((-5, -52))
 
 
 @pytest.fixture(scope="module")
@@ -35,13 +39,27 @@ def test_a_given_number_makes_no_one_game_of_two():
 
 def test_a_legal_move_stands_and_the_foul_after_it_is_the_other_players(one_move):
     referee, view = Referee(rulings=[one_move]), View(2)
-    foul = line(B, (10, -12), (-12, -22), (-20, -48), (-5, -52), D) + dots((-5, -52))
-    ruling = referee.judge(view.photo(ONE_MOVE + A_TO_C + foul))
+    ruling = referee.judge(view.photo(ONE_MOVE + A_TO_C + CROSSING))
     assert (ruling.verdict, codes(ruling.violations)) == ("illegal", ["crossing"])
     assert [(move.player, move.new) for move in ruling.moves] == [("second", "E")]
     assert (label_at(referee.drawing, view.at(E)), referee.to_move) == ("E", "first")
     assert referee.judge(View(3).photo(ONE_MOVE + A_TO_C)).verdict == "no_change"
     assert len(referee.moves) == 1 and len(referee.game.moves) == 2
+
+
+def test_a_move_does_not_stand_beside_a_foul_if_a_close_reading_lacks_it(one_move, monkeypatch):
+    rated, view = fine_pass.View.dots.func, View(2)
+
+    def with_a_weak_dot(seen):
+        place = project(seen.from_photo, view.at(E))
+        return [replace(d, logit=-1) if math.dist(d.place, place) < 8 else d for d in rated(seen)]
+
+    monkeypatch.setattr(fine_pass.View.dots, "func", with_a_weak_dot)
+    referee = Referee(rulings=[one_move])
+    ruling = referee.judge(view.photo(ONE_MOVE + A_TO_C + CROSSING))
+    assert (ruling.verdict, ruling.moves, len(referee.drawing.dots)) == ("illegal", (), 4)
+    monkeypatch.undo()
+    assert [move.new for move in referee.judge(View(3).photo(ONE_MOVE + A_TO_C)).moves] == ["E"]
 
 
 @pytest.fixture(scope="module")

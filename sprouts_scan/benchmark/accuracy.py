@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from sprouts_scan.game.drawing import Drawing
 from sprouts_scan.game.ruling import Ruling, ScannedGame, Verdict
 from sprouts_scan.polyline import distances
-from sprouts_scan.referee.decision import MARGIN
 from sprouts_scan.referee.referee import Referee
 from sprouts_scan.referee.scanning import scan
 from sprouts_scan.rules.embedding import embed
@@ -28,13 +27,18 @@ def fresh_game(tier: str, seed: int, page: RealPage | None = None) -> list[Shot]
 
 
 def grade_strictly(said: Ruling | ScannedGame, shot: Shot, *, behind: bool = False) -> Grade:
-    """Also wrong: a foul by another name, and a position whose lines lie in another order round some dot."""
+    """Also wrong: a foul by another name or beside a move never made, and another order of lines round a dot."""
     truth = shot.truth() | ({"verdict": "legal"} if isinstance(said, ScannedGame) else {})
     mark = grade(said.to_json(), truth, behind=behind)
     if mark is not Grade.RIGHT or said.verdict is Verdict.UNRESOLVED or said.drawing is None:
         return mark
     named = shot.cause in {violation.code for violation in said.violations}
-    return Grade.RIGHT if (named if shot.cause else _same_map(said.drawing, shot)) else Grade.WRONG
+    invented = isinstance(said, Ruling) and said.moves and not behind
+    return (
+        Grade.RIGHT
+        if (named and not invented if shot.cause else _same_map(said.drawing, shot))
+        else Grade.WRONG
+    )
 
 
 def _same_map(drawing: Drawing, shot: Shot) -> bool:
@@ -45,17 +49,17 @@ def _same_map(drawing: Drawing, shot: Shot) -> bool:
     return same_position(read, position_of(shot.board))
 
 
-def grade_referee(shots: Iterable[Shot], margin_factor: float = 1.0) -> Iterator[Grade]:
-    """A grade for each photo in turn, with the margin for declining multiplied by this factor."""
+def grade_referee(shots: Iterable[Shot]) -> Iterator[Grade]:
+    """A grade for each photo in turn."""
     referee, behind = Referee(), False
     for shot in shots:
-        token = MARGIN.set(MARGIN.get() * margin_factor)
-        try:
-            ruling = referee.judge(shot.jpeg)
-        finally:
-            MARGIN.reset(token)
-        yield (mark := grade_strictly(ruling, shot, behind=behind))
-        behind = behind if shot.cause else mark is not Grade.RIGHT
+        yield (mark := grade_strictly(referee.judge(shot.jpeg), shot, behind=behind))
+        behind = leaves_behind(shot, mark, behind=behind)
+
+
+def leaves_behind(shot: Shot, mark: Grade, *, behind: bool) -> bool:
+    """Whether the referee has moves to catch up with after this photo. A foul or a bad photo changes nothing."""
+    return behind if shot.cause else mark is not Grade.RIGHT
 
 
 def grade_scan(shot: Shot) -> Grade:

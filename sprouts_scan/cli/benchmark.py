@@ -10,7 +10,6 @@ import typer
 
 from sprouts_scan.cli.output import Status, printable, with_progress
 
-MARGIN_FACTORS = (0.0, 0.5, 2.0)
 HASTY_PER_GAME = 3
 
 
@@ -20,9 +19,7 @@ def benchmark(
         int | None, typer.Option(min=0, help="Repeat a run. By default the games are new.")
     ] = None,
     speed: Annotated[bool, typer.Option(help="Time each stage on 12 MP photos.")] = True,
-    trade: Annotated[
-        bool, typer.Option("--trade", help="Also grade with other margins for declining.")
-    ] = False,
+    trade: Annotated[bool, typer.Option("--trade", help="Also calibrate the margin for declining.")] = False,
     sweeps: Annotated[
         bool, typer.Option("--sweeps", help="Also turn up blur, crowding and faintness.")
     ] = False,
@@ -73,13 +70,14 @@ def _print_examples(folder: Path) -> None:
 
 
 def _print_accuracy(seeds: range, data: Path | None, *, trade: bool) -> None:
-    from sprouts_scan.benchmark import accuracy
+    from sprouts_scan.benchmark import accuracy, calibration
     from sprouts_scan.simulator.real_pages import page_files, read_page
     from sprouts_scan.simulator.sequences import TIERS
 
     pages = [read_page(path) for path in page_files(data, validation=True)] if data else []
     roomy = [page for page in pages if page.has_room and page.room_is_clean]
     rows: dict[str, Counter] = defaultdict(Counter)
+    by_margin: dict[float, Counter] = {margin: Counter() for margin in calibration.MARGINS}
     kinds = [*TIERS, *["real paper"] * bool(roomy)]
     for kind, seed in with_progress([(kind, seed) for kind in kinds for seed in seeds], "Playing"):
         page = None if kind in TIERS else roomy[seed % len(roomy)]
@@ -95,13 +93,16 @@ def _print_accuracy(seeds: range, data: Path | None, *, trade: bool) -> None:
             rows["scan, hasty"] += accuracy.grade_hasty(
                 range(HASTY_PER_GAME * seed, HASTY_PER_GAME * (seed + 1))
             )
-        for factor in MARGIN_FACTORS if trade else ():
-            rows[f"referee, all, margin x {factor}"].update(accuracy.grade_referee(shots, factor))
+        for grades in calibration.grades_by_margin(shots) if trade else ():
+            for margin, counts in by_margin.items():
+                counts[grades[margin]] += 1
     for page in pages:
         rows["scan, pages with no game"][accuracy.grade_no_game(page)] += 1
-    _print_grades(
-        dict(sorted(rows.items(), key=lambda row: ("margin" in row[0], "scan" in row[0], "fouls" in row[0])))
-    )
+    _print_grades(dict(sorted(rows.items(), key=lambda row: ("scan" in row[0], "fouls" in row[0]))))
+    if trade:
+        _print_grades({f"referee, margin {margin}": counts for margin, counts in by_margin.items()})
+        widest, most = calibration.calibrated_margin(by_margin), calibration.MOST_DECLINED_SHARE
+        print(f"\nWidest margin that declines at most {most:.0%}: {'none' if widest is None else widest}")
 
 
 def _print_sweeps(seeds: range) -> None:

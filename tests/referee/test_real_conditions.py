@@ -10,6 +10,7 @@ from sprouts_scan import Referee, kit_pdf, scan
 from sprouts_scan.simulator import clutter, writing
 from sprouts_scan.simulator.marks import Ink, Mark
 from sprouts_scan.simulator.page import Page
+from sprouts_scan.vision.flicker import without_flicker
 from sprouts_scan.vision.kit_layout import Layout
 from tests.kit import sheets as kit
 from tests.referee.test_referee import TWO_MOVES
@@ -42,6 +43,15 @@ def test_a_bold_mark_that_stands_alone_is_never_passed_over_in_silence():
 def test_bands_from_a_lamp_are_no_lines(period_px):
     bands = 0.88 + 0.12 * np.sin(np.arange(720) * 2 * np.pi / period_px)
     assert only_game(as_photo((View(1).pixels(FINISHED) * bands[:, None, None]).astype(np.uint8))) == READ
+
+
+@pytest.mark.parametrize("period_px", [40, 80])
+def test_the_stripes_of_a_tablecloth_are_not_taken_for_bands_from_a_lamp(period_px):
+    stripes = np.where(np.arange(1100) % period_px < period_px / 2, 60, 190).astype(np.uint8)
+    pixels = np.tile(stripes[:, None, None], (1, 1700, 3))
+    pixels[190:910, 490:1210] = View(1).pixels(FINISHED)
+    photo = as_photo(pixels)
+    assert np.array_equal(without_flicker(photo).pixels, photo.pixels)
 
 
 def test_glare_is_called_glare():

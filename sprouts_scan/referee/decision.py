@@ -10,7 +10,7 @@ import numpy as np
 from sprouts_scan.game.drawing import Answer, Question
 from sprouts_scan.polyline import as_place
 from sprouts_scan.referee.answers import answered_logit
-from sprouts_scan.referee.findings import Doubt, Reason
+from sprouts_scan.referee.findings import UNCLEAR_GAP, Doubt, Reason
 from sprouts_scan.referee.meetings import Approach, approaches, fanned_out
 from sprouts_scan.referee.pruning import MAX_EDGES
 from sprouts_scan.referee.search import FOUL_COST, Prior, Reading, Search
@@ -33,7 +33,6 @@ START_MARGINS = 1.4
 MAX_READINGS = 24
 
 _TOUCHING = "It is unclear whether these lines touch. Take a closer photo."
-_GAP = "It is unclear whether the line carries on here. Close the gap and take the photo again."
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +122,11 @@ def decide(case: Case) -> Outcome:
     best = replace(best, close=[other for other in others if other.cost < best.cost + margin])
     if rival := _rival(found, margin):
         return replace(best, doubts=[*best.doubts, _difference(found[0], rival, case.graph)])
-    return best if search.solutions.complete or best.doubts else replace(best, doubts=[Doubt(Reason.CROWDED)])
+    if search.solutions.complete or best.doubts:
+        return best
+    # The search ran out of time where the readings that it found differ.
+    place = _difference(found[0], found[-1], case.graph).place
+    return replace(best, doubts=[Doubt(Reason.CROWDED, place)])
 
 
 def _rival(found: list[_Hypothesis], margin: float) -> _Hypothesis | None:
@@ -192,7 +195,7 @@ def _difference(best: _Hypothesis, rival: _Hypothesis, graph: StrokeGraph) -> Do
         doubt = Doubt(
             Reason.FAINT_LINE,
             as_place(edge.middle),
-            *((Question.LINE,) if is_line else (Question.JOIN, _GAP)),
+            *((Question.LINE,) if is_line else (Question.JOIN, UNCLEAR_GAP)),
         )
         # Of edges that are equally unsure, the long one is what the players can see.
         doubts.append((abs(edge.logit) + graph.dot_width_px / (edge.length + 2), doubt))

@@ -48,6 +48,7 @@ _DOUBTS = {
     Reason.DIFFERENT_SHEET: "This does not look like the game so far. Take a photo of the whole of the same game.",
     Reason.NO_GAME: "No game of Sprouts was found. Take a photo that shows all of its dots and lines.",
 }
+UNCLEAR_GAP = "It is unclear whether the line carries on here. Close the gap and take the photo again."
 
 _FOULS = {
     Violation.CROSSING: "The curve crosses {line}.",

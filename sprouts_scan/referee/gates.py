@@ -8,7 +8,7 @@ from sprouts_scan.game.drawing import Question
 from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import Vector, as_complex, as_place, distances, local_scale
 from sprouts_scan.referee.decision import Outcome
-from sprouts_scan.referee.findings import Doubt, Reason
+from sprouts_scan.referee.findings import UNCLEAR_GAP, Doubt, Reason
 from sprouts_scan.rules.sketch import Sketch
 from sprouts_scan.rules.violations import Foul, Violation
 from sprouts_scan.vision import quality
@@ -176,7 +176,7 @@ def _loose_end_doubt(foul: Foul, sketch: Sketch, conditions: Conditions, dot_wid
     ahead = as_complex(tip - last_stretch[np.abs(distances(last_stretch, tip) - dot_width_px).argmin()])
     rays = as_complex(tip) + ahead * _ONWARD
     onward = max(contrast_of(np.column_stack([ray.real, ray.imag]), view) for ray in rays)
-    faint = faint or onward > RUNS_ON_SHARE * contrast_of(last_stretch, view)
+    runs_on = onward > RUNS_ON_SHARE * contrast_of(last_stretch, view)
     around = tip + LOOSE_END_ROOM_WIDTHS * dot_width_px * _DISC
     inked = around[np.maximum(sample(view.maps.line, around), sample(view.maps.disc, around)) > POSSIBLE_INK]
     crowded = (
@@ -184,6 +184,5 @@ def _loose_end_doubt(foul: Foul, sketch: Sketch, conditions: Conditions, dot_wid
         or (around.min(0) < 0).any()
         or (around.max(0) > view.darkness.shape[::-1]).any()
     )
-    return hidden_by(conditions, tip, dot_width_px) or (
-        Doubt(Reason.FAINT_LINE, foul.place, Question.JOIN) if faint or crowded else None
-    )
+    doubt = Doubt(Reason.FAINT_LINE, foul.place, Question.JOIN, "" if faint else UNCLEAR_GAP)
+    return hidden_by(conditions, tip, dot_width_px) or (doubt if faint or runs_on or crowded else None)

@@ -1,9 +1,15 @@
+from contextvars import ContextVar
+
 import numpy as np
 import pytest
 
+from sprouts_scan import scan
+from sprouts_scan.referee import decision
 from sprouts_scan.referee.decision import Outcome, _Hypothesis, _rival
 from sprouts_scan.rules.sketch import Sketch
 from sprouts_scan.rules.violations import Foul, Violation
+from tests.referee.test_scanning import FINISHED
+from tests.sheets import View
 
 
 def hypothesis(cost, *names):
@@ -24,3 +30,11 @@ def hypothesis(cost, *names):
 def test_a_foul_needs_a_wider_lead_over_a_legal_reading_than_over_another_foul(lead, names, declined):
     found = [hypothesis(0, "crossing"), hypothesis(lead, *names)]
     assert (_rival(found, margin=2.5) is not None) == declined
+
+
+def test_a_search_that_runs_out_of_time_points_at_a_place(monkeypatch):
+    monkeypatch.setattr(decision, "MAX_READINGS", 2)
+    monkeypatch.setattr(decision, "MARGIN", ContextVar("margin", default=100))
+    monkeypatch.setattr(decision, "_rival", lambda found, margin: None)
+    (doubt,) = scan(View(1).photo(FINISHED)).games[0].doubts
+    assert doubt.code == "crowded" and doubt.place is not None

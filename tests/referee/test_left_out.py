@@ -55,6 +55,13 @@ def test_a_move_that_is_too_faint_to_follow_is_never_passed_over():
     assert ruling.verdict in ("legal", "unresolved")
 
 
+def test_a_bold_line_that_just_misses_its_dot_is_not_called_faint():
+    referee = Referee()
+    referee.judge(View(1).photo(ONE_MOVE))
+    ruling = referee.judge(View(2).photo(ONE_MOVE + line(B, (30, 5), (11, 20), (9, 33)) + dots((30, 5))))
+    assert "Close the gap" in ruling.doubts[0].message
+
+
 def test_a_letter_beside_a_dot_is_no_move():
     referee = Referee()
     referee.judge(View(1).photo(ONE_MOVE))

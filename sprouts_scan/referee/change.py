@@ -153,8 +153,14 @@ class Comparison:
         if outcome.legal:
             doubts = hidden + (self._left_out(outcome) or self._new_blot(outcome))
         else:
-            overlooked = self._overlooked_dots(outcome.sketch) + self._unseen_dot(outcome)
-            doubts = hidden + overlooked + self._loose_scraps(outcome) + outcome.doubts
+            overlooked = (self._overlooked_dots(each.sketch) for each in (outcome, *outcome.close))
+            doubts = (
+                hidden
+                + next(filter(None, overlooked), [])
+                + self._unseen_dot(outcome)
+                + self._loose_scraps(outcome)
+                + outcome.doubts
+            )
         return replace(outcome, fouls=removed + outcome.fouls, doubts=doubts)
 
     def _missing_ink(self) -> tuple[list[Foul], list[Doubt]]:

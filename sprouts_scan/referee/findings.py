@@ -9,6 +9,9 @@ from sprouts_scan.game.ruling import Finding
 from sprouts_scan.polyline import Homography, Place, as_place, project
 from sprouts_scan.rules.violations import Foul, Violation
 
+# These fouls show as ink that is there. The others can also come of ink that went unseen.
+INKED_FOULS = (Violation.CROSSING, Violation.OVERLAP, Violation.DEGREE_EXCEEDED)
+
 
 class Reason(StrEnum):
     BLURRED = "blurred"

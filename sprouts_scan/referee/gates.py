@@ -8,7 +8,7 @@ from sprouts_scan.game.drawing import Question
 from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import Vector, as_complex, as_place, distances, local_scale
 from sprouts_scan.referee.decision import Outcome
-from sprouts_scan.referee.findings import UNCLEAR_GAP, Doubt, Reason
+from sprouts_scan.referee.findings import INKED_FOULS, UNCLEAR_GAP, Doubt, Reason
 from sprouts_scan.rules.sketch import Sketch
 from sprouts_scan.rules.violations import Foul, Violation
 from sprouts_scan.vision import quality
@@ -84,8 +84,7 @@ def gated(outcome: Outcome, conditions: Conditions, dot_width_px: float) -> Outc
 
 
 def _hinges_on_unseen_ink(outcome: Outcome) -> bool:
-    plain = (Violation.CROSSING, Violation.OVERLAP, Violation.DEGREE_EXCEEDED)
-    return not any(foul.violation in plain for foul in outcome.fouls)
+    return not any(foul.violation in INKED_FOULS for foul in outcome.fouls)
 
 
 def _is_blurred(conditions: Conditions, ink: np.ndarray, radius_px: float, percentile: float = 50) -> bool:

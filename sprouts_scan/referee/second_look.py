@@ -1,6 +1,7 @@
 """A close call is read once more from the photo's own pixels, at a larger scale.
 
 The second ruling counts only if it rests on the drawing that the first look thought likeliest, and agrees on whether that is a foul.
+A look can lose a faint dot or line, so it settles no foul that rests on something being absent.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,6 +11,7 @@ from typing import TypeVar
 from sprouts_scan.game.drawing import Drawing, Question
 from sprouts_scan.game.ruling import Finding, Ruling, ScannedGame, Verdict
 from sprouts_scan.polyline import distances, resample
+from sprouts_scan.referee.findings import INKED_FOULS
 
 # In two looks, the same dot lies within this many of its radii.
 SAME_DOT_RADII = 2.0
@@ -24,8 +26,9 @@ def settled(first: _Ruled, look_again: Callable[[], Sequence[_Ruled]]) -> _Ruled
     """
     if first.drawing and first.doubts and all(_worth_a_look(doubt, first.drawing) for doubt in first.doubts):
         for second in look_again():
-            clear = second.verdict is not Verdict.UNRESOLVED and bool(second.violations) == bool(
-                first.violations
+            inked = any(violation.code in INKED_FOULS for violation in second.violations)
+            clear = second.verdict is not Verdict.UNRESOLVED and (
+                inked if first.violations else not second.violations
             )
             if clear and second.drawing and _same(first.drawing, second.drawing):
                 return second

@@ -110,9 +110,17 @@ def is_no_game(outcome: Outcome, graph: StrokeGraph, view: View) -> bool:
     )
 
 
+def _is_over(sketch: Sketch) -> bool:
+    return embed(sketch.places, sketch.edges()).is_over
+
+
+def _inked_contrast(sketch: Sketch, view: View) -> float:
+    return INKED_SHARE * min(contrast_of(stroke.path, view) for stroke in sketch.strokes)
+
+
 def _passed_over(sketch: Sketch, graph: StrokeGraph, view: View) -> DotCandidate | None:
     """A bold mark that stands alone near a game under way. No count would show that it is a dot left out."""
-    if embed(sketch.places, sketch.edges()).is_over:
+    if _is_over(sketch):
         return None
     ink, width = sketch.ink, graph.dot_width_px
     conditions, size_px = Conditions(view, ink), np.ptp(ink, axis=0).max()
@@ -135,7 +143,7 @@ def _unused_way(sketch: Sketch, graph: StrokeGraph, view: View) -> Edge | None:
     """The longest piece of an inked way from one dot to another that the reading does not take, whatever the maps say."""
     if not sketch.strokes:
         return None
-    least = INKED_SHARE * min(contrast_of(stroke.path, view) for stroke in sketch.strokes)
+    least = _inked_contrast(sketch, view)
     edges = [edge for edge in graph.edges if edge.logit > HOPELESS_LOGIT]
     ways = nx.Graph()
     for edge, taken in zip(
@@ -189,6 +197,10 @@ def checked_alone(outcome: Outcome, graph: StrokeGraph, view: View) -> Outcome:
         and read.share_of(edge.path) < 0.5
         and view.maps.marks_at(edge.path).scribble.max() < 0.5
     ]
+    if floating and outcome.legal and _is_over(sketch):
+        # There is no room for a move that went unseen, so only a likely line as dark as the game's can matter.
+        least = _inked_contrast(sketch, view)
+        floating = [edge for edge in floating if edge.logit > 0 and contrast_of(edge.path, view) > least]
     if sum(edge.length for edge in floating) > FLOATING_WIDTHS * graph.dot_width_px:
         longest = max(floating, key=lambda edge: edge.length)
         return replace(outcome, doubts=[Doubt(Reason.FAINT_LINE, as_place(longest.middle), Question.LINE)])

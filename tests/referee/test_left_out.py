@@ -9,6 +9,7 @@ from sprouts_scan import Referee, scan
 from sprouts_scan.simulator import writing
 from sprouts_scan.simulator.marks import Ink
 from tests.referee.test_referee import TWO_MOVES
+from tests.referee.test_scanning import FINISHED
 from tests.sheets import MIDDLE, ONE_MOVE, PENCIL, START, A, B, C, View, dots, label_at, line
 
 A_TO_C = START + line(A, (-20, 10), C) + dots((-20, 10))
@@ -60,6 +61,12 @@ def test_a_bold_line_that_just_misses_its_dot_is_not_called_faint():
     referee.judge(View(1).photo(ONE_MOVE))
     ruling = referee.judge(View(2).photo(ONE_MOVE + line(B, (30, 5), (11, 20), (9, 33)) + dots((30, 5))))
     assert "Close the gap" in ruling.doubts[0].message
+
+
+@pytest.mark.parametrize(("left", "verdict"), [(0.6, "legal"), (1.0, "unresolved")])
+def test_a_finished_game_is_held_back_by_a_stray_line_only_if_that_is_as_dark_as_its_own(left, verdict):
+    stray = Ink([replace(mark, left=left) for mark in line((-50, -9), (50, -9)).marks])
+    assert [game.verdict for game in scan(View(1).photo(FINISHED + stray)).games] == [verdict]
 
 
 def test_a_letter_beside_a_dot_is_no_move():

@@ -25,6 +25,8 @@ from sprouts_scan.vision.stroke_graph import Kind, StrokeGraph
 
 # In log-odds. The benchmark sets other values, to show the trade between declining and erring.
 MARGIN: ContextVar[float] = ContextVar("margin", default=2.5)
+# A foul by the wrong name does less harm than a wrong verdict, so its name needs only this share of the margin.
+NAME_MARGIN_SHARE = 0.5
 # A miscount of bare starting dots spoils every later ruling, so their reading needs this many margins.
 START_MARGINS = 1.4
 # This bounds the time. Many readings can come to the same ruling, as those of a scribble's two ends do.
@@ -52,11 +54,14 @@ class Outcome:
         return not self.fouls and not self.doubts
 
     def rules_otherwise(self, other: "Outcome") -> bool:
-        """Two fouls do if they have no name in common, since the players would be sent to mend the wrong thing."""
         if self.legal and other.legal:
             return self._planar_map != other._planar_map
+        return self.legal != other.legal
+
+    def names_otherwise(self, other: "Outcome") -> bool:
+        """Whether both are fouls with no name in common. The players would be sent to mend the wrong thing."""
         mine, theirs = ({foul.violation for foul in each.fouls} for each in (self, other))
-        return self.legal != other.legal or bool(mine and theirs and mine.isdisjoint(theirs))
+        return bool(mine and theirs and mine.isdisjoint(theirs))
 
     @cached_property
     def _planar_map(self) -> object:
@@ -126,8 +131,13 @@ def decide(case: Case) -> Outcome:
 
 def _rival(found: list[_Hypothesis], margin: float) -> _Hypothesis | None:
     best = found[0].outcome
-    close = (each for each in found[1:] if each.outcome.cost < best.cost + margin)
-    return next((each for each in close if each.outcome.rules_otherwise(best)), None)
+    for each in found[1:]:
+        lead = each.outcome.cost - best.cost
+        if lead < margin and each.outcome.rules_otherwise(best):
+            return each
+        if lead < NAME_MARGIN_SHARE * margin and each.outcome.names_otherwise(best):
+            return each
+    return None
 
 
 def _hypotheses(case: Case, reading: Reading) -> Iterator[_Hypothesis]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from sprouts_scan.game.drawing import Answer, Drawing, Question
 from sprouts_scan.game.ruling import Move, Ruling, Verdict
-from sprouts_scan.polyline import Points, as_place, distances, project
+from sprouts_scan.polyline import Points, as_place, project
 from sprouts_scan.referee.answers import answered_dots, carried
 from sprouts_scan.referee.background import marks_beside
 from sprouts_scan.referee.change import Comparison
@@ -70,11 +70,7 @@ def recall(before: Drawing, view: View, answers: Sequence[Answer] = ()) -> Memor
             return np.inf
         odd_moves = abs(len(reading.dots) - len(before.dots) - 1)
         foul_cost = FOUL_COST if before.lines else RIVAL_REGISTRATION_COST
-        # Laid wrongly, the backdrop can make a dot of the game seem old and stray, so the photo's own logits count.
-        read = np.array([case.graph.dots[dot].place for dot in reading.dots])
-        left_out = sum(max(0, dot.logit) for dot in graph.dots if distances(read, dot.place).min() > 0)
-        unusual = foul_cost * reading.breaks_a_rule + ODD_MOVE_COUNT_COST * odd_moves
-        return memory.registration.cost + unusual + left_out
+        return memory.registration.cost + foul_cost * reading.breaks_a_rule + ODD_MOVE_COUNT_COST * odd_moves
 
     with timed("register"):
         return memories[0] if len(memories) == 1 else min(memories, key=cost)

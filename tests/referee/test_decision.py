@@ -22,12 +22,12 @@ def hypothesis(cost, *names):
     [
         (2, [], True),
         (3, [], False),
-        (2, ["overlap"], True),
-        (3, ["overlap"], False),
+        (1, ["overlap"], True),
+        (2, ["overlap"], False),
         (1, ["crossing", "loose_end"], False),
     ],
 )
-def test_a_foul_needs_its_lead_over_a_legal_reading_and_over_a_foul_by_another_name(lead, names, declined):
+def test_a_foul_needs_a_wider_lead_over_a_legal_reading_than_over_another_foul(lead, names, declined):
     found = [hypothesis(0, "crossing"), hypothesis(lead, *names)]
     assert (_rival(found, margin=2.5) is not None) == declined
 

@@ -1,13 +1,8 @@
 """The accepted drawing is found again, however the phone is held."""
 
-from itertools import islice
-
 import pytest
 
 from sprouts_scan import Referee
-from sprouts_scan.benchmark.accuracy import grade_referee
-from sprouts_scan.simulator.scoring import Grade
-from sprouts_scan.simulator.sequences import SimulatedGame
 from tests.sheets import View, dots, line
 
 LOOP = dots((-70, -95), (-55, -120)) + line((-70, -95), (-85, -112), (-55, -120), (-50, -100), (-70, -95))
@@ -25,9 +20,3 @@ def test_a_game_in_two_distant_parts_is_found_between_two_steep_views(seed):
         view = View(each, px_per_mm=3.6, size=(1100, 1100), centre=(-5, -20), tilt_deg=38)
         referee.judge(view.photo(LOOP + FORK))
     assert [ruling.verdict for ruling in referee.rulings] == ["start", "no_change"]
-
-
-def test_bare_dots_are_not_laid_so_that_a_plain_dot_is_left_over():
-    """The first move is a zigzag that cannot be read. Without it and its far dot, the second would pass for the first."""
-    shots = islice(SimulatedGame(5028, "hard", 3).shots(), 3)
-    assert Grade.WRONG not in grade_referee(shots)

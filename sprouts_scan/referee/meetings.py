@@ -162,7 +162,8 @@ def _approach(
     if dot is not None and (merged or beyond.min() < CLEAR_OF_DOT_WIDTHS):
         fork = (dot, float(distances(here[closest], sketch.places[dot]).max()))
     kind = Meeting.CROSSING if swapped or crosses else Meeting.TOUCH
-    return Approach(Contact(kind, as_place(place), tuple(sorted(set(strokes)))), value, fork, swapped)
+    contact = Contact(kind, as_place(place), tuple(sorted(set(strokes))), course_guessed=not swapped)
+    return Approach(contact, value, fork, swapped)
 
 
 def _never_part(path: Points, other: Points) -> bool:

@@ -59,8 +59,11 @@ def followed_on(rulings: Sequence[Ruling], view: View) -> Ruling | None:
     if not waiting or (before := rulings[waiting[-1]].drawing) is None:
         return None
     ruling = follow(last_seen(before, rulings[waiting[-1] + 1 :]), view, ())
+    if ruling.violations and ruling.drawing and _reaches_a_mark(ruling.drawing, rulings[waiting[-1]]):
+        # A mark that is no dot can have been laid on the move's new dot.
+        return None
     if ruling.verdict is Verdict.ILLEGAL:
-        # A foul is one whatever the marks are, but no move can stand before the game has started.
+        # Any other foul is one whatever the marks are, but no move can stand before the game has started.
         return replace(ruling, moves=())
     if ruling.violations and ruling.drawing and all(doubt.message != OVERLOOKED for doubt in ruling.doubts):
         # Read alone, a foul's extra dots would pass for starting dots, though the earlier photos lack them.
@@ -76,6 +79,13 @@ def followed_on(rulings: Sequence[Ruling], view: View) -> Ruling | None:
     if doubtful := _unproved(pooled) - strays:
         return _waiting(drawing, pooled, doubtful)
     return Ruling("", Verdict.START, _without(drawing, strays))
+
+
+def _reaches_a_mark(drawing: Drawing, held: Ruling) -> bool:
+    """Whether a line of this later drawing ends at one of the marks that held the start back."""
+    places, dots = {doubt.place for doubt in held.doubts}, held.drawing.dots if held.drawing else ()
+    marks = {index for index, dot in enumerate(dots) if (dot.x, dot.y) in places}
+    return any(marks & {line.start, line.end} for line in drawing.lines)
 
 
 def _unproved(logits: dict[int, float]) -> set[int]:

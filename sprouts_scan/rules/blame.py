@@ -20,6 +20,7 @@ def move_before_foul(
 
     The sketch and its fouls come back renumbered, with that move's dot and lines first after the old ones.
     Of two curves that are at fault only together, either may have been the first, so neither stands.
+    Nor does a move whose course is a guess from where it meets the other curve.
     """
     old_dots, old_lines = list(range(before.dot_count)), list(range(len(before.edges)))
     new_dots, new_lines = range(len(old_dots), len(sketch.places)), range(len(old_lines), len(sketch.strokes))
@@ -37,6 +38,8 @@ def move_before_foul(
     if len(found) != 1:
         return sketch, fouls, []
     dot, own, births = found[0]
+    if any(contact.course_guessed and set(own) & set(contact.strokes) for contact in sketch.contacts):
+        return sketch, fouls, []
     dots = [*old_dots, dot, *(other for other in new_dots if other != dot)]
     rest = [line for line in new_lines if line not in own]
     ordered = sketch.part(dots, old_lines + own + rest)

@@ -1,6 +1,6 @@
 """What is on the paper, legal or not: the form in which the reader hands a drawing to the rules."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 import numpy as np
@@ -39,6 +39,8 @@ class Contact:
     kind: Meeting
     place: Place
     strokes: tuple[int, ...]
+    # Unless two lines plainly cross, either may go on as the other.
+    course_guessed: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +96,7 @@ class Sketch:
             tuple(self.confidences[dot] for dot in dots),
             tuple(Stroke(dot_number.get(s.start), dot_number.get(s.end), s.path, s.confidence) for s in kept),
             tuple(
-                Contact(contact.kind, contact.place, tuple(stroke_number[index] for index in contact.strokes))
+                replace(contact, strokes=tuple(stroke_number[index] for index in contact.strokes))
                 for contact in self.contacts
                 if all(index in stroke_number for index in contact.strokes)
             ),

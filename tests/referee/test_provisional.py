@@ -79,3 +79,10 @@ def test_the_dots_of_a_doubtful_foul_do_not_become_starting_dots(judge, monkeypa
     # With three dots on it, one curve looks like two moves through a fourth starting dot.
     ruling = judge(ONE_MOVE + dots((-16, -32), (18, -33)), 8)
     assert (ruling.verdict, codes(ruling.doubts), ruling.violations) == ("unresolved", ["faint_line"], ())
+
+
+def test_a_new_dot_right_beside_the_mark_is_no_foul_through_it(judge):
+    judge(START, 0.5)
+    beside = (MARK[0] - 1, MARK[1] + 4)
+    ruling = judge(START + line(B, (25, 0), beside, (20, 32), C) + dots(beside), -7)
+    assert ruling.verdict != "illegal"

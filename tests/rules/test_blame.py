@@ -34,3 +34,11 @@ def test_only_a_move_that_came_first_for_certain_stands(ends, crossing, standing
     assert fouls and len(renumbered) == len(fouls)
     assert [(birth.start, birth.end) for birth in births] == [standing] * bool(standing)
     assert not standing or [sorted(stroke.dots) for stroke in ordered.strokes[:2]] == [[0, 4], [1, 4]]
+
+
+def test_a_move_does_not_stand_if_it_may_go_on_as_the_foul_where_they_meet():
+    places = np.random.default_rng(0).uniform(0, 100, (6, 2))
+    strokes = tuple(Stroke(a, b, places[[a, b]]) for a, b in [(5, 4), (4, 2), (0, 5), (5, 1)])
+    contact = Contact(Meeting.TOUCH, (0, 0), (0, 2), course_guessed=True)
+    sketch = Sketch(places, (1.0,) * 6, (1.0,) * 6, strokes, (contact,))
+    assert move_before_foul(BEFORE, sketch, judge_change(BEFORE, sketch)[0])[2] == []

@@ -32,13 +32,11 @@ def grade_strictly(said: Ruling | ScannedGame, shot: Shot, *, behind: bool = Fal
     mark = grade(said.to_json(), truth, behind=behind)
     if mark is not Grade.RIGHT or said.verdict is Verdict.UNRESOLVED or said.drawing is None:
         return mark
+    if not shot.cause:
+        return Grade.RIGHT if _same_map(said.drawing, shot) else Grade.WRONG
     named = shot.cause in {violation.code for violation in said.violations}
     invented = isinstance(said, Ruling) and said.moves and not behind
-    return (
-        Grade.RIGHT
-        if (named and not invented if shot.cause else _same_map(said.drawing, shot))
-        else Grade.WRONG
-    )
+    return Grade.RIGHT if named and not invented else Grade.WRONG
 
 
 def _same_map(drawing: Drawing, shot: Shot) -> bool:

@@ -1,6 +1,7 @@
 """Small simulated photos of drawings given as polylines in millimetres, for tests that name each stroke."""
 
 import json
+import math
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,13 +9,15 @@ import cv2
 import numpy as np
 
 from sprouts_scan import Photo
-from sprouts_scan.polyline import resample, smooth
+from sprouts_scan.polyline import project, resample, smooth
 from sprouts_scan.simulator import dot_shapes
 from sprouts_scan.simulator.camera import Camera, look_at
 from sprouts_scan.simulator.marks import Ink, Mark, Tool
 from sprouts_scan.simulator.page import Page
 from sprouts_scan.simulator.render import Exposure, photograph
+from sprouts_scan.vision import fine_pass
 
+_RATED_DOTS = fine_pass.View.dots.func
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 PENCIL = Tool((0.2, 0.2, 0.2), 0.5, 0.9, 0.2)
 MIDDLE = np.array([105.0, 148.0])
@@ -74,6 +77,16 @@ class View:
 
 def as_photo(pixels):
     return Photo.from_bytes(cv2.imencode(".png", pixels)[1].tobytes())
+
+
+def rate_dot(monkeypatch, place, logit):
+    """From now on the networks give this logit to the candidate at this place in the photo."""
+
+    def rated(view):
+        in_view = project(view.from_photo, place)
+        return [replace(d, logit=logit) if math.dist(d.place, in_view) < 8 else d for d in _RATED_DOTS(view)]
+
+    monkeypatch.setattr(fine_pass.View.dots, "func", rated)
 
 
 def label_at(drawing, place):

@@ -1,19 +1,16 @@
 """Nothing is passed over: not a faint move, nor a dot that an earlier photo left out."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from sprouts_scan import Referee, scan
-from sprouts_scan.polyline import project
 from sprouts_scan.simulator import writing
 from sprouts_scan.simulator.marks import Ink
-from sprouts_scan.vision import fine_pass
 from tests.referee.test_referee import TWO_MOVES
 from tests.referee.test_scanning import FINISHED
-from tests.sheets import MIDDLE, ONE_MOVE, PENCIL, START, A, B, C, View, dots, label_at, line
+from tests.sheets import MIDDLE, ONE_MOVE, PENCIL, START, A, B, C, View, dots, label_at, line, rate_dot
 
 A_TO_C = START + line(A, (-20, 10), C) + dots((-20, 10))
 
@@ -48,13 +45,7 @@ def test_a_dot_that_the_first_photo_did_not_show_is_a_doubt():
 
 def test_two_moves_through_a_dot_that_was_left_out_are_no_curve_with_an_extra_dot(monkeypatch):
     referee, view = Referee(rulings=[start_without_c(mark_seen=True)]), View(1)
-    rated = fine_pass.View.dots.func
-
-    def with_a_weak_c(seen):
-        place = project(seen.from_photo, view.at(C))
-        return [replace(d, logit=8) if math.dist(d.place, place) < 8 else d for d in rated(seen)]
-
-    monkeypatch.setattr(fine_pass.View.dots, "func", with_a_weak_c)
+    rate_dot(monkeypatch, view.at(C), 8)
     ink = START + line(A, (-20, 10), (-8, 27), C, (16, 27), (30, 5), B) + dots((-20, 10), (30, 5))
     assert referee.judge(view.photo(ink)).verdict != "illegal"
 

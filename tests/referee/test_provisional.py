@@ -1,17 +1,14 @@
 """A mark that may be a starting dot holds the start back, and play then shows what it is."""
 
-import math
 from dataclasses import replace
 
 import pytest
 
 from sprouts_scan import Answer, Question, Referee, load_game, save_game
-from sprouts_scan.polyline import project
 from sprouts_scan.referee import following
 from sprouts_scan.referee.findings import Doubt, Reason
-from sprouts_scan.vision import fine_pass
 from tests.referee.test_referee import TWO_MOVES
-from tests.sheets import ONE_MOVE, START, A, B, C, View, codes, dots, line
+from tests.sheets import ONE_MOVE, START, A, B, C, View, codes, dots, line, rate_dot
 
 MARK = (38, 22)
 VIEW = View()
@@ -20,14 +17,10 @@ VIEW = View()
 @pytest.fixture
 def judge(monkeypatch):
     """Judges ink with the mark on it, which the networks rate as told."""
-    referee, rated = Referee(), fine_pass.View.dots.func
+    referee = Referee()
 
     def judged(ink, logit, **options):
-        def dots_of(view):
-            place = project(view.from_photo, VIEW.at(MARK))
-            return [replace(d, logit=logit) if math.dist(d.place, place) < 8 else d for d in rated(view)]
-
-        monkeypatch.setattr(fine_pass.View.dots, "func", dots_of)
+        rate_dot(monkeypatch, VIEW.at(MARK), logit)
         return referee.judge(VIEW.photo(ink + dots(MARK)), **options)
 
     judged.referee = referee

@@ -1,16 +1,13 @@
 """The referee holds neither a given number nor its own past against what a photo plainly shows."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from sprouts_scan import Answer, Edit, Finding, InputError, Question, Referee, Ruling, Verdict, scan
-from sprouts_scan.polyline import project
-from sprouts_scan.vision import fine_pass
 from tests.referee.test_scanning import FINISHED
-from tests.sheets import ONE_MOVE, START, A, B, C, D, View, codes, dots, label_at, line, shifted
+from tests.sheets import ONE_MOVE, START, A, B, C, D, View, codes, dots, label_at, line, rate_dot, shifted
 
 E = (-20, 10)
 A_TO_C = line(A, E, C) + dots(E)
@@ -48,13 +45,8 @@ def test_a_legal_move_stands_and_the_foul_after_it_is_the_other_players(one_move
 
 
 def test_a_move_does_not_stand_beside_a_foul_if_a_close_reading_lacks_it(one_move, monkeypatch):
-    rated, view = fine_pass.View.dots.func, View(2)
-
-    def with_a_weak_dot(seen):
-        place = project(seen.from_photo, view.at(E))
-        return [replace(d, logit=-1) if math.dist(d.place, place) < 8 else d for d in rated(seen)]
-
-    monkeypatch.setattr(fine_pass.View.dots, "func", with_a_weak_dot)
+    view = View(2)
+    rate_dot(monkeypatch, view.at(E), -1)
     referee = Referee(rulings=[one_move])
     ruling = referee.judge(view.photo(ONE_MOVE + A_TO_C + CROSSING))
     assert (ruling.verdict, ruling.moves, len(referee.drawing.dots)) == ("illegal", (), 4)

@@ -1,5 +1,6 @@
 """Turns ideal geometry into the strokes that hands make of it."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -50,6 +51,12 @@ class Hand:
         self.centres: dict[tuple[float, float], Vector] = {}
         self.letter_angle = rng.uniform(0, 2 * np.pi)
         self.all_ink = np.vstack([finished.dots, *(turn.path for turn in finished.turns)])
+
+    def unplanned(self, board: Board, turn: Turn) -> "Hand":
+        """This hand for a turn that is no part of the finished game. It leaves no room for moves that are yet to come."""
+        hand = copy(self)
+        hand.finished = board.after(turn)
+        return hand
 
     def starting_dots(self) -> Ink:
         style = self.habits.dot_styles[0]

@@ -251,7 +251,7 @@ class SimulatedGame:
             turn = random_turn(self.rng, board) if name in CLOSE_FOULS else foul_turn(self.rng, board, name)
             if turn is None:
                 return None
-            foul = hand.turn(board, turn, kind if name in CLOSE_FOULS else "", ink)
+            foul = hand.unplanned(board, turn).turn(board, turn, kind if name in CLOSE_FOULS else "", ink)
             met = contacts_of(ink + foul, len(ink.lines))
             found = (bool(met.crossings), bool(met.overlaps), bool(met.debatable))
             if found == (kind == "crossing", kind == "overlap", False) and (

@@ -4,6 +4,9 @@ import pytest
 import shapely
 
 from sprouts_scan.rules.history import find_move_order
+from sprouts_scan.simulator.board import Board, Turn
+from sprouts_scan.simulator.hand import Habits, Hand
+from sprouts_scan.simulator.marks import Tool
 from sprouts_scan.simulator.scoring import Grade, grade
 from sprouts_scan.simulator.sequences import SimulatedGame, finished_board, position_of
 
@@ -55,3 +58,16 @@ def test_grading_tells_wrong_from_declined():
     assert grade({"verdict": "legal", "position": position | {"open_pairs": []}}, truth) is Grade.WRONG
     assert grade({"verdict": "illegal"}, truth) is Grade.WRONG
     assert grade({"verdict": "unresolved"}, truth) is Grade.UNRESOLVED
+
+
+def test_a_foul_leaves_no_room_for_moves_that_are_yet_to_come():
+    def straight(start, end, dot):
+        return Turn(start, end, np.linspace(bare.dots[start], bare.dots[end], 200), (np.array(dot),))
+
+    bare = Board((100, 100), np.array([[10.0, 50], [90, 50], [50, 10], [50, 90]]))
+    later, foul = straight(0, 1, (20.0, 50)), straight(2, 3, (50, 49.0))
+    pen = Tool((0.1, 0.1, 0.1), 0.4, 1.0, 0.0)
+    hand = Hand(np.random.default_rng(1), Habits((pen, pen), ("filled", "filled")), bare.after(later))
+    hand.starting_dots()
+    cramped, free = (each.turn(bare, foul).dots[0][1] for each in (hand, hand.unplanned(bare, foul)))
+    assert free > 1.5 * cramped

@@ -32,6 +32,10 @@ MOST_LOGITS = (-5.0, 1.0, 16.0)
 # strength, it is neither ruling nor a diagram nor a ghost, and the network's own opinion stands.
 NEW_WEIGHT = 1.4
 FULL_STRENGTH = 0.6
+# Ghosts stay below this share of the game's strength. A line above it was drawn again, however dark the foul was.
+REDRAWN_STRENGTH = 0.75
+# An old line was rubbed out if it has lost this much for what is left of it. Light and focus do that to one line in 1,000.
+RUBBED_OUT_LOSS = 0.5
 # Old ink at full strength may be a move that went unseen. This is added to its logit, so that a plain one is still found.
 OVERLOOKED_LOGIT = -7.0
 # A new dot on an old line has at least about this share to itself. Elsewhere, a new line through an old letter has this.
@@ -108,6 +112,11 @@ class Background:
         change = novelty.of(edge.path) if novelty and edge.length > LONG_LINE_WIDTHS * self.width else None
         return change is not None and change.new > DARKENED_SHARE
 
+    def has_faded(self, old_line: Points) -> bool:
+        """Whether only its ghost is left, which the maps may still take for a line."""
+        change = self.memory.novelty.of(old_line) if self.memory.novelty else None
+        return change is not None and change.new < -RUBBED_OUT_LOSS and change.strength < FULL_STRENGTH
+
     def _change_along(self, edge: Edge) -> tuple[Change | None, Points]:
         """With the part of the edge that shows it."""
         clear, novelty = edge.path[~self._drowned.of(edge.path)], self.memory.novelty
@@ -120,6 +129,8 @@ class Background:
                 seen = float(logit(np.median(sample(self.memory.view.maps.line, clear))))
                 value = max(value, seen * min(1.0, edge.length / self.width / LONG_LINE_WIDTHS))
             value = max(value, NEW_WEIGHT * value)
+        if change and change.strength > REDRAWN_STRENGTH:
+            change = change._replace(left=np.inf)
         return replace(edge, logit=self._logit(value, edge.path, change))
 
     def _logit(self, value: float, mark: Points, change: Change | None) -> float:

@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from sprouts_scan.game.drawing import Answer, Question
 from sprouts_scan.nearness import Nearness
-from sprouts_scan.polyline import as_place, distances
+from sprouts_scan.polyline import Points, as_place, distances
 from sprouts_scan.referee.answers import answered_edges, answered_logit
 from sprouts_scan.referee.background import Background
 from sprouts_scan.referee.decision import Case, Outcome
@@ -18,7 +19,7 @@ from sprouts_scan.referee.gates import hidden_by, hidden_first
 from sprouts_scan.referee.meetings import CURL_LOGIT, Approach, approaches, fanned_out
 from sprouts_scan.referee.memory import Memory
 from sprouts_scan.referee.pruning import worth_weighing
-from sprouts_scan.referee.search import ERASED, Prior
+from sprouts_scan.referee.search import ERASED, SCRIBBLED, Prior
 from sprouts_scan.rules.embedding import embed
 from sprouts_scan.rules.position import same_position
 from sprouts_scan.rules.sketch import Sketch, Stroke
@@ -53,6 +54,7 @@ OVERLOOKED = (
     "This dot may have been here from the start, too faint to count. If so, correct the reading; "
     "if not, check the move."
 )
+FADED = "This line has faded since it was accepted. Draw over it, or take its move back if it was rubbed out."
 
 _AROUND_PX = np.array([(x, y) for x in (-3, 0, 3) for y in (-3, 0, 3)])
 
@@ -120,15 +122,19 @@ class Comparison:
         view, forks = self.memory.view, self._known[1]
         return Case(graph.part(dots, edges), view, prior, self._assess, self.answers, self.old_lines, forks)
 
+    @cached_property
+    def _old_ink(self) -> tuple[Points, NDArray[np.intp]]:
+        """The old lines' points, and the line of each. A line traced with a finger may be anywhere near, so it has none."""
+        lines = zip(self.old_lines, self.memory.drawing.lines, strict=True)
+        paths = [stroke.path[:0] if line.traced else stroke.path for stroke, line in lines]
+        return np.vstack([np.empty((0, 2)), *paths]), np.arange(len(paths)).repeat(
+            np.array([len(p) for p in paths], int)
+        )
+
     def _line_under(self, place: np.ndarray, radius_px: float) -> int | None:
-        """The old line that a dot at this place would lie on. A line traced with a finger may be anywhere near."""
-        for line, stroke in enumerate(self.old_lines):
-            if (
-                not self.memory.drawing.lines[line].traced
-                and distances(stroke.path, place).min() < ON_LINE_RADII * radius_px
-            ):
-                return line
-        return None
+        """The old line that a dot at this place would lie on."""
+        points, lines = self._old_ink
+        return next(iter(lines[distances(points, place) < ON_LINE_RADII * radius_px].tolist()), None)
 
     def _assess(self, sketch: Sketch) -> Outcome:
         old_dots, old_lines = self.before.dot_count, len(self.old_lines)
@@ -165,36 +171,15 @@ class Comparison:
 
     def _missing_ink(self) -> tuple[list[Foul], list[Doubt]]:
         """Old ink is trusted where it is only faint. Otherwise it is hidden or, on plain paper, erased."""
-        memory, view = self.memory, self.memory.view
+        memory = self.memory
         unseen = {
             dot
             for dot, found in enumerate(memory.found)
             if found is None or (found.logit < SEEN_DOT_LOGIT and not self.background.keeps(found))
         }
-        gone, doubts = [], []
-        for line, stroke in enumerate(self.old_lines):
-            around = stroke.path[:, None] + _AROUND_PX
-            absent = (
-                np.maximum(sample(view.maps.line, around), sample(view.maps.disc, around)).max(1) < SEEN_LINE
-            )
-            if memory.drawing.lines[line].traced or (
-                absent.sum() < MAX_BREAK_WIDTHS * self.width and absent.mean() < 0.5
-            ):
-                continue
-            stretch = stroke.path[absent]
-            middle, ink = stretch[len(stretch) // 2], contrast_of(stretch, view)
-            scribbled = view.maps.marks_at(stretch).scribble.mean() > 0.5
-            # A pale line along the ruling may have been taken off with it.
-            on_print = (sample(view.printed, stretch) < (1 - BLANK_CONTRAST) * PAPER_LEVEL).mean() > 0.5
-            pale = ink < max(BLANK_CONTRAST, STILL_THERE_SHARE * self._usual_contrast)
-            if not scribbled and (doubt := hidden_by(self.conditions, middle, self.width)):
-                doubts.append(doubt)
-            elif absent.mean() > 1 - GONE_SHARE and (scribbled or (pale and not on_print)):
-                erased = scribbled or ink < BLANK_CONTRAST or unseen.intersection(stroke.dots)
-                gone += [Foul(Violation.INK_REMOVED, as_place(middle), self.before.edges[line])] * bool(
-                    erased
-                )
-                doubts += [Doubt(Reason.FAINT_LINE, as_place(middle))] * (not erased)
+        missing = [self._missing_line(line, unseen) for line in range(len(self.old_lines))]
+        gone = [each for each in missing if isinstance(each, Foul)]
+        doubts = [each for each in missing if isinstance(each, Doubt)]
         for dot in sorted(unseen):
             place = memory.places[dot]
             unproved = not self.before.degrees[dot] and dot not in memory.drawing.vouched_bare_dots
@@ -204,6 +189,34 @@ class Comparison:
                     or Doubt(Reason.UNCLEAR_DOT, as_place(place))
                 )
         return gone[:1], hidden_first(doubts)[:1]
+
+    def _missing_line(self, line: int, unseen: set[int]) -> Foul | Doubt | None:
+        """`unseen` are the old dots that do not show."""
+        stroke, view = self.old_lines[line], self.memory.view
+        around, faded = stroke.path[:, None] + _AROUND_PX, self.background.has_faded(stroke.path)
+        seen = np.maximum(sample(view.maps.line, around), sample(view.maps.disc, around)).max(1)
+        absent = (seen < SEEN_LINE) | faded
+        if self.memory.drawing.lines[line].traced or (
+            absent.sum() < MAX_BREAK_WIDTHS * self.width and absent.mean() < 0.5
+        ):
+            return None
+        stretch, is_gone = stroke.path[absent], absent.mean() > 1 - GONE_SHARE
+        middle, ink = stretch[len(stretch) // 2], contrast_of(stretch, view)
+        removed = Foul(Violation.INK_REMOVED, as_place(middle), self.before.edges[line])
+        if view.maps.marks_at(stretch).scribble.mean() > SCRIBBLED:
+            # A move is scribbled out with its dot. Otherwise the scribble is meant for a foul that ran along the line.
+            own = self.memory.found[max(stroke.dots)]
+            with_dot = own is None or own.logit < SEEN_DOT_LOGIT or own.scribbled > SCRIBBLED
+            return removed if is_gone and with_dot else None
+        if doubt := hidden_by(self.conditions, middle, self.width):
+            return doubt
+        # A pale line along the ruling may have been taken off with it.
+        on_print = (sample(view.printed, stretch) < (1 - BLANK_CONTRAST) * PAPER_LEVEL).mean() > 0.5
+        pale = ink < max(BLANK_CONTRAST, STILL_THERE_SHARE * self._usual_contrast)
+        if not (faded or (is_gone and pale and not on_print)):
+            return None
+        erased = ink < BLANK_CONTRAST or unseen.intersection(stroke.dots)
+        return removed if erased else Doubt(Reason.FAINT_LINE, as_place(middle), message=FADED * faded)
 
     def _overlooked_dots(self, sketch: Sketch) -> list[Doubt]:
         """A "new" dot that a curve ends at, or where the last photo had a mark, may be a starting dot."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from sprouts_scan.game.drawing import Drawing
 from sprouts_scan.game.ruling import Finding, Ruling, Verdict
 from sprouts_scan.polyline import as_place, project
+from sprouts_scan.referee.change import FADED
 from sprouts_scan.referee.findings import Reason
 from sprouts_scan.referee.following import follow, recall
 from sprouts_scan.rules.position import same_position
@@ -23,14 +24,15 @@ def reconsidered(ruling: Ruling, before: Drawing, view: View) -> Ruling:
     faint = any(d.code in (Reason.FAINT_LINE, Reason.UNCLEAR_DOT) and not d.question for d in ruling.doubts)
     if not (lost or gone or faint):
         return ruling
-    # Against the backdrop, a move that is still there would pass for background.
-    stages = replace(before, backdrop=None).stages()
+    # Against the backdrop, a move that is still there would pass for background. But so should its ghost.
+    faded = any(doubt.message == FADED for doubt in ruling.doubts)
+    stages = (before if faded else replace(before, backdrop=None)).stages()
     for back, earlier in enumerate(stages[-2::-1][:MOST_MOVES_BACK], 1):
         # Bare dots fit any fresh sheet.
         fit = follow(earlier, view, ()) if earlier.lines or back == 1 else None
         if not (fit and fit.drawing and fit.verdict.accepted and len(fit.moves) <= back):
             continue
-        if not gone and same_position(fit.drawing.position, before.position):
+        if not (gone or faded) and same_position(fit.drawing.position, before.position):
             return Ruling("", Verdict.NO_CHANGE, fit.drawing) if lost else ruling
         # Moves that read otherwise than before may only be misread, so it takes missing ink to call a foul.
         if not gone and (fit.moves or not lost):

@@ -1,5 +1,6 @@
 """Rates each edge of a stroke graph: is it part of a line of the game?"""
 
+import math
 from collections import Counter
 from dataclasses import replace
 
@@ -85,12 +86,15 @@ def _within_reason(bridge: Edge, fitted: float, guess: float, graph: StrokeGraph
 
     A long line may stop a little short. It has a loose end if it stops far short on blank paper, however well it aims.
     """
-    width, goal = graph.dot_width_px, bridge.nodes[1]
+    width, goal, middle = graph.dot_width_px, bridge.nodes[1], bridge.middle.tolist()
     aimed = graph.dots[goal].logit > 0 if goal < len(graph.dots) else bridge.kind is Kind.TIP_TO_TIP
     if aimed and bridge.support_px > LONG_LINE_WIDTHS * width:
         fitted = max(fitted, guess)
     if any(
-        dot.logit > 0 and node not in bridge.nodes and distances(bridge.path, dot.place).min() < dot.radius
+        dot.logit > 0
+        and node not in bridge.nodes
+        and math.dist(middle, dot.place) < bridge.length + dot.radius
+        and distances(bridge.path, dot.place).min() < dot.radius
         for node, dot in enumerate(graph.dots)
     ):
         return min(fitted, THROUGH_A_DOT_LOGIT)

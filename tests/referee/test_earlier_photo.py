@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from sprouts_scan import Referee
@@ -9,8 +10,10 @@ from sprouts_scan.polyline import length, project
 from sprouts_scan.referee.following import recall
 from sprouts_scan.simulator.marks import Ink
 from sprouts_scan.simulator.page import Page
+from sprouts_scan.simulator.scribbling import scribble_along
 from sprouts_scan.vision.fine_pass import view_of
-from tests.sheets import ONE_MOVE, B, C, View, codes, dots, line
+from sprouts_scan.vision.novelty import Novelty
+from tests.sheets import ONE_MOVE, PENCIL, B, C, View, codes, dots, line
 
 STROKE = line(B, (30, 5), C)
 MOVE = STROKE + dots((30, 5))
@@ -89,3 +92,33 @@ def test_a_drawing_without_a_backdrop_is_followed():
 def test_a_pale_new_move_is_never_called_no_change(left):
     pale = Ink([replace(mark, left=left) for mark in MOVE.marks])
     assert after(ONE_MOVE, ONE_MOVE + pale).rulings[-1].verdict in ("legal", "unresolved")
+
+
+def test_a_bold_move_counts_however_much_darker_the_foul_in_its_place_was(monkeypatch):
+    referee, measured = after(ONE_MOVE, ONE_MOVE + STROKE), Novelty.of
+
+    def with_little_left(novelty, mark):
+        change = measured(novelty, mark)
+        return change._replace(left=0.4) if change and np.ptp(mark, axis=0).max() > 40 else change
+
+    monkeypatch.setattr(Novelty, "of", with_little_left)
+    assert referee.judge(View(3).photo(ONE_MOVE + MOVE)).verdict == "legal"
+
+
+@pytest.mark.parametrize("left", [0.2, 0.3, 0.4])
+def test_the_ghost_of_an_accepted_move_is_not_crossed_but_can_be_taken_back(left):
+    across = line(B, (15, 0), (40, 20), (20, 40), C) + dots((20, 40))
+    ruling = after(ONE_MOVE, ONE_MOVE + MOVE, ONE_MOVE + rubbed(MOVE, left) + across).rulings[-1]
+    assert ruling.take_back == 1 and set(codes(ruling.violations)) <= {"ink_removed"}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_scribble_erases_an_accepted_move_only_with_its_dot(seed):
+    path, rng = STROKE.marks[0].path, np.random.default_rng(seed)
+    whole, half = (scribble_along(rng, part, PENCIL) for part in (path[12:-12], path[8:82]))
+    rulings = after(ONE_MOVE, ONE_MOVE + MOVE).rulings
+    erased, kept = (
+        Referee(rulings=rulings).judge(View(3).photo(ONE_MOVE + MOVE + each)) for each in (whole, half)
+    )
+    assert (erased.verdict.accepted, kept.verdict) == (False, "no_change")
+    assert erased.doubts or codes(erased.violations) == ["ink_removed"]

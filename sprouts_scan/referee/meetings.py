@@ -14,8 +14,10 @@ from scipy.spatial import KDTree
 from sprouts_scan.polyline import Points, as_place, distances, normals
 from sprouts_scan.rules.sketch import Contact, Meeting, Sketch
 from sprouts_scan.vision.detail import Detail
+from sprouts_scan.vision.edge_rating import INKED
+from sprouts_scan.vision.illumination import sample
 from sprouts_scan.vision.network import InkMaps, logit
-from sprouts_scan.vision.strips import strip_along, strip_logits
+from sprouts_scan.vision.strips import REACH_PX, strip_along, strip_logits
 from sprouts_scan.vision.stroke_graph import StrokeGraph
 
 # Centre lines further apart than the first of these do not touch. Within the second, the skeleton has joined them.
@@ -66,20 +68,38 @@ def approaches(
         return []
     points = np.vstack([stroke.path for stroke in sketch.strokes])
     owner = np.repeat(np.arange(len(sketch.strokes)), [len(stroke.path) for stroke in sketch.strokes])
-    pairs = KDTree(points).query_pairs(NEAR_PX, output_type="ndarray")
-    first, second = owner[pairs].T
-    in_dot = np.zeros(len(points), bool)
-    for place, radius in zip(sketch.places, sketch.radii, strict=True):
-        in_dot |= distances(points, place) < radius + 1.5
-    kept = (second >= first_new) & ((first != second) | (np.diff(pairs)[:, 0] > OWN_SPAN_POINTS))
-    pairs = pairs[kept & ~in_dot[pairs].any(1)]
     found = [
         _approach(
             sketch, maps, graph.dot_width_px, points, run, tuple(owner[run[0]].tolist()), first_new, detail
         )
-        for run in _runs(pairs, owner)
+        for run in _stretches(sketch, maps, points, owner, first_new)
     ]
     return [*found, *_ties(sketch, first_new), *_curls(sketch, maps, graph, first_new)]
+
+
+def _stretches(
+    sketch: Sketch, maps: InkMaps, points: Points, owner: NDArray, first_new: int
+) -> Iterator[NDArray]:
+    """For each stretch, the pairs of points that lie close there.
+
+    A sharp corner is traced short of its tip. So in the open, points further apart count too if ink leads straight across.
+    """
+    pairs = KDTree(points, balanced_tree=False).query_pairs(REACH_PX, output_type="ndarray")
+    first, second = owner[pairs[:, 0]], owner[pairs[:, 1]]
+    pairs = pairs[(second >= first_new) & ((first != second) | (pairs[:, 1] - pairs[:, 0] > OWN_SPAN_POINTS))]
+    from_rim_px = np.full(len(points), np.inf)
+    for place, radius in zip(sketch.places, sketch.radii, strict=True):
+        np.minimum(from_rim_px, distances(points, place) - radius, out=from_rim_px)
+    from_rim_px = from_rim_px[pairs].min(1)
+
+    def near(some: NDArray) -> NDArray[np.bool_]:
+        return np.hypot(*(points[some[:, 0]] - points[some[:, 1]]).T) <= NEAR_PX
+
+    in_the_open = pairs[from_rim_px > REACH_PX]
+    across = np.linspace(points[in_the_open[:, 0]], points[in_the_open[:, 1]], int(REACH_PX))
+    linked = in_the_open[(sample(maps.line, across).min(0) > INKED) & ~near(in_the_open)]
+    for run in _runs(np.vstack([pairs[near(pairs) & (from_rim_px >= 1.5)], linked]), owner):
+        yield from list(_runs(run[near(run)], owner)) or [run]
 
 
 def _ties(sketch: Sketch, first_new: int) -> Iterator[Approach]:

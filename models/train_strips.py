@@ -17,10 +17,10 @@ from .learner import Learner
 from .strip_network import INPUT_SHAPE, strip_network
 from .strips import Example, strip_examples, varied
 
-FILES = 8
+FILES = 20
 SCENES_PER_FILE = 2500
-VALIDATION_SCENES = 1200
-ROUNDS = 10
+VALIDATION_SCENES = 2500
+ROUNDS = 20
 STEPS_PER_ROUND = 600
 BATCH = 48
 FILTER_RATE = 0.006

@@ -14,15 +14,15 @@ from scipy.spatial import KDTree
 from sprouts_scan.polyline import Points, as_place, distances, normals
 from sprouts_scan.rules.sketch import Contact, Meeting, Sketch
 from sprouts_scan.vision.detail import Detail
-from sprouts_scan.vision.edge_rating import INKED
-from sprouts_scan.vision.illumination import sample
 from sprouts_scan.vision.network import InkMaps, logit
-from sprouts_scan.vision.strips import REACH_PX, strip_along, strip_logits
-from sprouts_scan.vision.stroke_graph import StrokeGraph
+from sprouts_scan.vision.strips import strip_along, strip_logits
+from sprouts_scan.vision.stroke_graph import Kind, StrokeGraph
 
 # Centre lines further apart than the first of these do not touch. Within the second, the skeleton has joined them.
 NEAR_PX = 6.0
 JOINED_PX = 1.6
+# Within this of its rim, a dot's own ink joins all lines.
+JOINED_AT_RIM_PX = 1.5
 # A line meets itself only between points this far apart along it.
 OWN_SPAN_POINTS = 22
 # The rules let lines that share a dot do as they like within this many dot widths of its rim, so such a stretch has
@@ -72,34 +72,36 @@ def approaches(
         _approach(
             sketch, maps, graph.dot_width_px, points, run, tuple(owner[run[0]].tolist()), first_new, detail
         )
-        for run in _stretches(sketch, maps, points, owner, first_new)
+        for run in _stretches(sketch, graph, points, owner, first_new)
     ]
     return [*found, *_ties(sketch, first_new), *_curls(sketch, maps, graph, first_new)]
 
 
 def _stretches(
-    sketch: Sketch, maps: InkMaps, points: Points, owner: NDArray, first_new: int
+    sketch: Sketch, graph: StrokeGraph, points: Points, owner: NDArray, first_new: int
 ) -> Iterator[NDArray]:
-    """For each stretch, the pairs of points that lie close there.
-
-    A sharp corner is traced short of its tip. So in the open, points further apart count too if ink leads straight across.
-    """
-    pairs = KDTree(points, balanced_tree=False).query_pairs(REACH_PX, output_type="ndarray")
-    first, second = owner[pairs[:, 0]], owner[pairs[:, 1]]
-    pairs = pairs[(second >= first_new) & ((first != second) | (pairs[:, 1] - pairs[:, 0] > OWN_SPAN_POINTS))]
-    from_rim_px = np.full(len(points), np.inf)
+    """For each stretch, the pairs of points that lie close there, or else that a stem links."""
+    tree = KDTree(points, balanced_tree=False)
+    in_dot = np.zeros(len(points), bool)
     for place, radius in zip(sketch.places, sketch.radii, strict=True):
-        np.minimum(from_rim_px, distances(points, place) - radius, out=from_rim_px)
-    from_rim_px = from_rim_px[pairs].min(1)
+        in_dot |= distances(points, place) < radius + JOINED_AT_RIM_PX
+    pairs = np.vstack([tree.query_pairs(NEAR_PX, output_type="ndarray"), _stems(graph, tree)])
+    first, second = owner[pairs[:, 0]], owner[pairs[:, 1]]
+    kept = (second >= first_new) & ((first != second) | (pairs[:, 1] - pairs[:, 0] > OWN_SPAN_POINTS))
+    for run in _runs(pairs[kept & ~in_dot[pairs].any(1)], owner):
+        near = np.hypot(*(points[run[:, 0]] - points[run[:, 1]]).T) <= NEAR_PX
+        yield run[near] if near.any() else run
 
-    def near(some: NDArray) -> NDArray[np.bool_]:
-        return np.hypot(*(points[some[:, 0]] - points[some[:, 1]]).T) <= NEAR_PX
 
-    in_the_open = pairs[from_rim_px > REACH_PX]
-    across = np.linspace(points[in_the_open[:, 0]], points[in_the_open[:, 1]], int(REACH_PX))
-    linked = in_the_open[(sample(maps.line, across).min(0) > INKED) & ~near(in_the_open)]
-    for run in _runs(np.vstack([pairs[near(pairs) & (from_rim_px >= 1.5)], linked]), owner):
-        yield from list(_runs(run[near(run)], owner)) or [run]
+def _stems(graph: StrokeGraph, points: KDTree) -> NDArray:
+    """A sharp corner is traced short of its tip, which is left over as a short edge. These pairs of points are so linked."""
+    ends = [
+        edge.path[[0, -1]]
+        for edge in graph.edges
+        if edge.kind is Kind.INK and edge.logit > 0 and edge.length < OWN_SPAN_POINTS
+    ]
+    gaps, nearest = points.query(np.reshape(ends, (-1, 2, 2)))
+    return np.sort(nearest[(gaps < NEAR_PX).all(1)])
 
 
 def _ties(sketch: Sketch, first_new: int) -> Iterator[Approach]:

@@ -17,8 +17,6 @@ from sprouts_scan.vision.network import session
 # A strip has this many rows to each pixel of the view. Its columns are a pixel apart, or more if the stretch is long.
 ROWS, COLUMNS = 48, 128
 ZOOM = 2
-# So it shows this much of the view on each side of its line.
-REACH_PX = ROWS / ZOOM / 2
 # So many columns at each end show where the lines come from.
 LEAD_COLUMNS = 20
 # The guide is smoothed over this, since the skeleton wavers between two lines that run together.

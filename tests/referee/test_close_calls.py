@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from sprouts_scan import Referee
+from sprouts_scan.polyline import resample
 from sprouts_scan.simulator.marks import Ink, Mark
 from tests.sheets import MIDDLE, PENCIL, View, codes, dots, line
 
@@ -29,4 +30,23 @@ def test_a_close_call_is_ruled_on(offset_mm, run_mm, fouls):
     referee = Referee()
     referee.judge(View(1, px_per_mm=7).photo(BEFORE))
     ruling = referee.judge(View(2, px_per_mm=7).photo(BEFORE + move_beside(offset_mm, run_mm)))
+    assert (ruling.verdict, codes(ruling.violations)) == ("illegal" if fouls else "legal", fouls)
+
+
+@pytest.mark.parametrize("half_width_mm", [1.5, 3, 6])
+@pytest.mark.parametrize(("gap_mm", "fouls"), [(0.1, ["overlap"]), (1.4, [])], ids=["touching", "apart"])
+def test_a_sharp_corner_that_points_at_an_old_line_is_ruled_on(gap_mm, fouls, half_width_mm):
+    corners = [
+        LEFT,
+        (-30, 14),
+        (-8 - half_width_mm, 12),
+        (-8, gap_mm),
+        (-8 + half_width_mm, 12),
+        (5, 24),
+        BELOW,
+    ]
+    move = Ink([Mark(resample(np.array(corners, float), 0.1) + MIDDLE, PENCIL)]) + dots((12.5, 29.5))
+    referee = Referee()
+    referee.judge(View(1, px_per_mm=7).photo(BEFORE))
+    ruling = referee.judge(View(2, px_per_mm=7).photo(BEFORE + move))
     assert (ruling.verdict, codes(ruling.violations)) == ("illegal" if fouls else "legal", fouls)

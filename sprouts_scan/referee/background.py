@@ -34,7 +34,7 @@ NEW_WEIGHT = 1.4
 FULL_STRENGTH = 0.6
 # Ghosts stay below this share of the game's strength. A line above it was drawn again, however dark the foul was.
 REDRAWN_STRENGTH = 0.75
-# An old line was rubbed out if it has lost this much for what is left of it. Light and focus do that to one line in 1,000.
+# An old line was rubbed out if it has lost this much for what is left of it. Light and focus do that to one line in 2,000.
 RUBBED_OUT_LOSS = 0.5
 # Old ink at full strength may be a move that went unseen. This is added to its logit, so that a plain one is still found.
 OVERLOOKED_LOGIT = -7.0
@@ -111,6 +111,11 @@ class Background:
         novelty = self.memory.novelty
         change = novelty.of(edge.path) if novelty and edge.length > LONG_LINE_WIDTHS * self.width else None
         return change is not None and change.new > DARKENED_SHARE
+
+    def is_as_it_was(self, old_line: Points) -> bool:
+        """Whether the accepted photo showed as much ink there, be it the line's own or a scribble's."""
+        change = self.memory.novelty.of(old_line) if self.memory.novelty else None
+        return change is not None and abs(change.new) < NEW_SHARES[0]
 
     def has_faded(self, old_line: Points) -> bool:
         """Whether only its ghost is left, which the maps may still take for a line."""

@@ -207,7 +207,7 @@ class Comparison:
             # A move is scribbled out with its dot. Otherwise the scribble is meant for a foul that ran along the line.
             own = self.memory.found[max(stroke.dots)]
             with_dot = own is None or own.logit < SEEN_DOT_LOGIT or own.scribbled > SCRIBBLED
-            return removed if is_gone and with_dot else None
+            return removed if is_gone and with_dot and not self.background.is_as_it_was(stretch) else None
         if doubt := hidden_by(self.conditions, middle, self.width):
             return doubt
         # A pale line along the ruling may have been taken off with it.
@@ -262,7 +262,7 @@ class Comparison:
         ][:1]
 
     def _left_out(self, outcome: Outcome) -> list[Doubt]:
-        """Plain new marks in the game that the reading has no use for."""
+        """Plain new marks in the game, or lines from its dots, that the reading has no use for."""
         sketch, old_edges = outcome.sketch, self.memory.old_edges
         area = (
             self.memory.hull
@@ -285,7 +285,7 @@ class Comparison:
             if edge.kind is Kind.INK
             and index not in old_edges
             and edge.logit > (PLAIN_LOGIT if outcome.births else FAINT_LOGIT)
-            and shapely.contains_xy(area, *edge.middle)
+            and (min(edge.nodes) < self.before.dot_count or shapely.contains_xy(area, *edge.middle))
             and distances(ink, edge.middle).min() > self.width / 2
             and self.memory.view.maps.marks_at(edge.path).scribble.max() < 0.5
         }

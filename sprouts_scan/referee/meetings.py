@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations, product
+from itertools import combinations
 
 import numpy as np
 import shapely
@@ -123,12 +123,16 @@ def _curls(sketch: Sketch, maps: InkMaps, graph: StrokeGraph, first_new: int) ->
     rings = [
         d
         for d in graph.dots
-        if d.logit > CURL_LOGIT and distances(sketch.places, d.place).min(initial=np.inf) > d.radius
+        if d.logit > CURL_LOGIT
+        and d.radius > NEAR_PX
+        and distances(sketch.places, d.place).min(initial=np.inf) > d.radius
     ]
-    for (index, stroke), ring in product(enumerate(sketch.strokes[first_new:], first_new), rings):
-        near = stroke.path[distances(stroke.path, ring.place) < CURL_RADII * ring.radius + NEAR_PX]
+    for index, stroke in enumerate(sketch.strokes[first_new:] if rings else (), first_new):
+        # Rings may be several guesses at one mark, so only the stroke's likeliest crossing counts.
+        by_ring = [distances(stroke.path, d.place) < CURL_RADII * d.radius + NEAR_PX for d in rings]
+        near = stroke.path[np.any(by_ring, axis=0)]
         crossing = maps.marks_at(near).crossing
-        if crossing.max(initial=0) > POSSIBLE_CROSSING and ring.radius > NEAR_PX:
+        if crossing.max(initial=0) > POSSIBLE_CROSSING:
             contact = Contact(Meeting.CROSSING, as_place(near[crossing.argmax()]), (index,))
             yield Approach(contact, float(logit(crossing.max())), None, False)
 

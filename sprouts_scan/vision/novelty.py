@@ -15,6 +15,8 @@ from sprouts_scan.vision.illumination import PAPER_LEVEL
 
 # Two photos of the same ink differ in contrast by no more than this factor.
 MAX_GAIN = 1.6
+# Old ink with less than this share of its contrast is covered or out of the frame, and no measure for the rest.
+IN_SIGHT_SHARE = 0.3
 # Old ink does not vanish. Where it seems to within so many cells, by more than this share of a mark's own ink, the
 # photos do not lie well on each other.
 VANISHED_SHARE = 0.35
@@ -66,13 +68,14 @@ class Novelty:
         self.laid = laid = Alignment(before, ruled, lambda cells: carry(project(to_photo, cells)), old_ink)
         now, self.own, game = laid.ink_of(ruled), laid.ink_of(view.darkness), laid.cells_at(old_ink)
         ratios = looked_up(now, game) / looked_up(before, game).clip(FAINTEST_INK)
-        gain = np.float32(np.clip(np.median(ratios), 1 / MAX_GAIN, MAX_GAIN))
+        in_sight = ratios >= min(IN_SIGHT_SHARE, ratios.max())
+        gain = np.float32(np.clip(np.median(ratios[in_sight]), 1 / MAX_GAIN, MAX_GAIN))
         shown = ((laid.places > 0) & (laid.places < view.darkness.shape[::-1])).all(2)
         self.added = (now / gain - before) * shown
         self.vanished = cv2.dilate(-self.added, np.ones((VANISHED_CELLS,) * 2, np.uint8))
         self.vanished -= np.median(self.vanished[::4, ::4])
         peaks = looked_up(cv2.dilate(view.darkness, np.ones((CELL_PX + 1,) * 2, np.uint8)), laid.places)
-        self.strength = peaks / max(float(np.median(looked_up(peaks, game))), FAINTEST_INK)
+        self.strength = peaks / max(float(np.median(looked_up(peaks, game)[in_sight])), FAINTEST_INK)
 
     def of(self, mark: Points) -> Change | None:
         """None where the earlier photo does not show the mark's place."""

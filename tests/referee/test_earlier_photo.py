@@ -12,8 +12,9 @@ from sprouts_scan.simulator.marks import Ink
 from sprouts_scan.simulator.page import Page
 from sprouts_scan.simulator.scribbling import scribble_along
 from sprouts_scan.vision.fine_pass import view_of
+from sprouts_scan.vision.illumination import PAPER_LEVEL
 from sprouts_scan.vision.novelty import Novelty
-from tests.sheets import ONE_MOVE, PENCIL, B, C, View, codes, dots, line
+from tests.sheets import ONE_MOVE, PENCIL, A, B, C, View, codes, dots, line
 
 STROKE = line(B, (30, 5), C)
 MOVE = STROKE + dots((30, 5))
@@ -122,3 +123,36 @@ def test_a_scribble_erases_an_accepted_move_only_with_its_dot(seed):
     )
     assert (erased.verdict.accepted, kept.verdict) == (False, "no_change")
     assert erased.doubts or codes(erased.violations) == ["ink_removed"]
+
+
+@pytest.mark.parametrize("share_shown", [0.45, 0.35])
+def test_old_ink_that_is_out_of_sight_is_no_measure_for_the_new(share_shown):
+    memory = recall(after(ONE_MOVE).rulings[0].drawing, view_of(View().photo(ONE_MOVE + MOVE)))
+    view, backdrop = memory.view, memory.drawing.backdrop
+    new = project(view.from_photo, View().camera.to_photo(STROKE.marks[0].path))
+    hidden = view.normalised.copy()
+    hidden[:, : int(np.quantile(memory.ink[:, 0], 1 - share_shown))] = PAPER_LEVEL
+    whole, part = (
+        Novelty(backdrop, None, each, memory.carry, memory.ink).of(
+            new[new[:, 0] > memory.ink[:, 0].mean() + 60]
+        )
+        for each in (view, replace(view, normalised=hidden))
+    )
+    assert part.strength == pytest.approx(whole.strength, rel=0.2)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_scribble_that_was_accepted_erases_nothing_later(seed):
+    scribble = scribble_along(np.random.default_rng(seed), STROKE.marks[0].path[12:-12], PENCIL)
+    accepted = after(ONE_MOVE + MOVE).rulings[0]
+    seen = Referee(rulings=[accepted]).judge(View(1).photo(ONE_MOVE + MOVE + scribble)).drawing.backdrop
+    referee = Referee(rulings=[replace(accepted, drawing=replace(accepted.drawing, backdrop=seen))])
+    assert not referee.judge(View(2).photo(ONE_MOVE + MOVE + scribble)).violations
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_move_that_ends_in_a_scribble_is_not_passed_over_beside_another(seed):
+    outside = line(A, (-50, -25), (-62, 0), (-50, 25), (-20, 38), C) + dots((-62, 0))
+    scribble = scribble_along(np.random.default_rng(seed), line((-16, 38), (0, 32)).marks[0].path, PENCIL)
+    ruling = after(ONE_MOVE, ONE_MOVE + MOVE + outside + scribble).rulings[-1]
+    assert ruling.verdict == "unresolved" or len(ruling.moves) == 2

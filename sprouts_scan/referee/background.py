@@ -108,24 +108,26 @@ class Background:
 
     def is_darkened(self, edge: Edge) -> bool:
         """Whether a long stretch of old line has gained ink, as it does when a new line runs along it."""
-        novelty = self.memory.novelty
-        change = novelty.of(edge.path) if novelty and edge.length > LONG_LINE_WIDTHS * self.width else None
+        change = self._change_of(edge.path) if edge.length > LONG_LINE_WIDTHS * self.width else None
         return change is not None and change.new > DARKENED_SHARE
 
     def is_as_it_was(self, old_line: Points) -> bool:
         """Whether the accepted photo showed as much ink there, be it the line's own or a scribble's."""
-        change = self.memory.novelty.of(old_line) if self.memory.novelty else None
+        change = self._change_of(old_line)
         return change is not None and abs(change.new) < NEW_SHARES[0]
 
     def has_faded(self, old_line: Points) -> bool:
         """Whether only its ghost is left, which the maps may still take for a line."""
-        change = self.memory.novelty.of(old_line) if self.memory.novelty else None
+        change = self._change_of(old_line)
         return change is not None and change.new < -RUBBED_OUT_LOSS and change.strength < FULL_STRENGTH
+
+    def _change_of(self, mark: Points) -> Change | None:
+        return self.memory.novelty.of(mark) if self.memory.novelty else None
 
     def _change_along(self, edge: Edge) -> tuple[Change | None, Points]:
         """With the part of the edge that shows it."""
-        clear, novelty = edge.path[~self._drowned.of(edge.path)], self.memory.novelty
-        return novelty.of(clear) if novelty and len(clear) >= MIN_TIP_POINTS else None, clear
+        clear = edge.path[~self._drowned.of(edge.path)]
+        return self._change_of(clear) if len(clear) >= MIN_TIP_POINTS else None, clear
 
     def _rated(self, edge: Edge) -> Edge:
         (change, clear), value = self._change_along(edge), edge.logit
@@ -152,9 +154,9 @@ class Background:
 
     def _change_at(self, place: Vector, radius_px: float) -> Change | None:
         """Of a dot's darker half, since it may be a ring."""
-        points, novelty = place + radius_px * _DISC, self.memory.novelty
+        points = place + radius_px * _DISC
         ink = sample(self.memory.view.darkness, points)
-        change = novelty.of(points[ink >= middle_value(ink)]) if novelty else None
+        change = self._change_of(points[ink >= middle_value(ink)])
         on_old_line = self._drowned.of(place[None])[0]
         return change and change._replace(
             new=change.new / DOT_SHARE if on_old_line else change.new - LINE_SHARE

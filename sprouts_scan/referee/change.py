@@ -127,9 +127,8 @@ class Comparison:
         """The old lines' points, and the line of each. A line traced with a finger may be anywhere near, so it has none."""
         lines = zip(self.old_lines, self.memory.drawing.lines, strict=True)
         paths = [stroke.path[:0] if line.traced else stroke.path for stroke, line in lines]
-        return np.vstack([np.empty((0, 2)), *paths]), np.arange(len(paths)).repeat(
-            np.array([len(p) for p in paths], int)
-        )
+        lengths = np.array([len(path) for path in paths], int)
+        return np.vstack([np.empty((0, 2)), *paths]), np.arange(len(paths)).repeat(lengths)
 
     def _line_under(self, place: np.ndarray, radius_px: float) -> int | None:
         """The old line that a dot at this place would lie on."""

@@ -30,7 +30,7 @@ OWN_SPAN_POINTS = 22
 FREE_WIDTHS = 0.9
 FREE_LOGIT = -8.0
 PLAIN_WIDTHS = 3.0
-# Away from a dot the maps see a touch at one point better than the strips do. Their logit counts as far as it is above this.
+# Away from a dot the maps are a second opinion on a touch. Their logit counts as far as it is above this.
 MAPS_LOGIT = -1.5
 # Above this the maps show where lines meet.
 MARKED = 0.3

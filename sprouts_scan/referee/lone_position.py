@@ -10,13 +10,13 @@ from scipy.spatial.distance import pdist
 
 from sprouts_scan.game.drawing import Question
 from sprouts_scan.nearness import Nearness
-from sprouts_scan.polyline import Place, as_place, distances, heading
+from sprouts_scan.polyline import as_place, distances, heading
 from sprouts_scan.referee.decision import Outcome
 from sprouts_scan.referee.findings import Doubt, Reason
 from sprouts_scan.referee.games import ODD_SIZE_RATIO, PLAIN_DOT
 from sprouts_scan.referee.printed_dots import PrintedDots
 from sprouts_scan.referee.scope import BARE_REACH_SHARE
-from sprouts_scan.referee.search import ERASED, is_scribbled
+from sprouts_scan.referee.search import ERASED
 from sprouts_scan.rules.embedding import embed
 from sprouts_scan.rules.sketch import Sketch
 from sprouts_scan.rules.violations import Violation, judge_position
@@ -50,7 +50,6 @@ _NO_COUNT = (
     "The dots and lines do not add up to a legal game, so one may be missing, extra or too faint. "
     "Check that every curve has one bold dot, and take the photo again."
 )
-_UNDER_SCRIBBLE = "This scribble may hide part of the game. If a line goes on under it, correct the reading."
 
 
 def assess_alone(reading: Sketch, starting_dots: int | None, printed: PrintedDots) -> Outcome:
@@ -169,12 +168,6 @@ def _unused_way(sketch: Sketch, graph: StrokeGraph, view: View) -> Edge | None:
     return None
 
 
-def _scribbled_tip(graph: StrokeGraph, view: View) -> Place | None:
-    """A line that ends there counts as erased. But the scribble may be meant for another, and hide this one's way."""
-    tips = (tip for e in graph.edges if e.kind is Kind.INK and e.logit > 0 for tip in e.path[[0, -1]])
-    return next((as_place(tip) for tip in tips if is_scribbled(tip, view.maps)), None)
-
-
 def checked_alone(outcome: Outcome, graph: StrokeGraph, view: View) -> Outcome:
     """The outcome, with a doubt where something that the network missed altogether would explain it as well."""
     sketch, violations = outcome.sketch, {foul.violation for foul in outcome.fouls}
@@ -185,8 +178,6 @@ def checked_alone(outcome: Outcome, graph: StrokeGraph, view: View) -> Outcome:
     sure = min(*sketch.confidences, *(stroke.confidence for stroke in sketch.strokes), 1) > SURE
     if uneven or (Violation.IMPOSSIBLE_POSITION in violations and not sure):
         return replace(outcome, doubts=[Doubt(Reason.UNCLEAR_DOT, outcome.fouls[0].place, message=_NO_COUNT)])
-    if Violation.IMPOSSIBLE_POSITION in violations and (tip := _scribbled_tip(graph, view)):
-        return replace(outcome, doubts=[Doubt(Reason.FAINT_LINE, tip, message=_UNDER_SCRIBBLE)])
     ink = [sketch.places, *(stroke.path for stroke in sketch.strokes)]
     hull, read = (
         shapely.MultiPoint(np.vstack([part[::4] for part in ink[1:]] + ink[:1])).convex_hull,

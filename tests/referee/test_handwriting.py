@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from sprouts_scan import Answer, Referee, scan
-from sprouts_scan.benchmark.accuracy import fresh_game
 from sprouts_scan.rules.embedding import embed
 from sprouts_scan.rules.position import same_position
 from sprouts_scan.simulator import scribbling
@@ -241,8 +240,3 @@ def test_a_fourth_line_that_stops_short_is_not_carried_through_its_dot_to_the_ne
     fourth = line(RIGHT, (25, -12), (12, -2.5), (3.2, 0.6)) + dots((25, -11))
     ruling = referee.judge(View(2, px_per_mm=6).photo(before + fourth))
     assert codes(ruling.violations) == ["degree_exceeded"]
-
-
-def test_a_scribble_that_hides_the_end_of_a_line_makes_no_position_impossible():
-    (game,) = scan(fresh_game("tidy", 6010)[-1].jpeg).games
-    assert game.verdict == "legal" or ["scribble" in doubt.message for doubt in game.doubts] == [True]

@@ -191,13 +191,13 @@ class Comparison:
 
     def _missing_line(self, line: int, unseen: set[int]) -> Foul | Doubt | None:
         """`unseen` are the old dots that do not show."""
+        if self.memory.drawing.lines[line].traced:
+            return None
         stroke, view = self.old_lines[line], self.memory.view
         around, faded = stroke.path[:, None] + _AROUND_PX, self.background.has_faded(stroke.path)
         seen = np.maximum(sample(view.maps.line, around), sample(view.maps.disc, around)).max(1)
         absent = (seen < SEEN_LINE) | faded
-        if self.memory.drawing.lines[line].traced or (
-            absent.sum() < MAX_BREAK_WIDTHS * self.width and absent.mean() < 0.5
-        ):
+        if absent.sum() < MAX_BREAK_WIDTHS * self.width and absent.mean() < 0.5:
             return None
         stretch, is_gone = stroke.path[absent], absent.mean() > 1 - GONE_SHARE
         middle, ink = stretch[len(stretch) // 2], contrast_of(stretch, view)
@@ -286,7 +286,7 @@ class Comparison:
             and edge.logit > (PLAIN_LOGIT if outcome.births else FAINT_LOGIT)
             and (min(edge.nodes) < self.before.dot_count or shapely.contains_xy(area, *edge.middle))
             and distances(ink, edge.middle).min() > self.width / 2
-            and self.memory.view.maps.marks_at(edge.path).scribble.max() < 0.5
+            and self.memory.view.maps.marks_at(edge.path).scribble.max() < SCRIBBLED
         }
         unread = [
             edge

@@ -16,7 +16,7 @@ from sprouts_scan.referee.findings import Doubt, Reason
 from sprouts_scan.referee.games import ODD_SIZE_RATIO, PLAIN_DOT
 from sprouts_scan.referee.printed_dots import PrintedDots
 from sprouts_scan.referee.scope import BARE_REACH_SHARE
-from sprouts_scan.referee.search import ERASED
+from sprouts_scan.referee.search import ERASED, SCRIBBLED
 from sprouts_scan.rules.embedding import embed
 from sprouts_scan.rules.sketch import Sketch
 from sprouts_scan.rules.violations import Violation, judge_position
@@ -153,7 +153,7 @@ def _unused_way(sketch: Sketch, graph: StrokeGraph, view: View) -> Edge | None:
         if (
             taken < 0.5
             and max(contrast_of(edge.path, view), sample(view.darkness, edge.path).min()) > least
-            and view.maps.marks_at(edge.path).scribble.max() < 0.5
+            and view.maps.marks_at(edge.path).scribble.max() < SCRIBBLED
         ):
             ways.add_edge(*edge.nodes, edge=edge, weight=edge.length)
     dots = {node for node, dot in enumerate(graph.dots) if distances(sketch.places, dot.place).min() < 1}
@@ -195,7 +195,7 @@ def checked_alone(outcome: Outcome, graph: StrokeGraph, view: View) -> Outcome:
         and sample(view.maps.line, edge.path).mean() > POSSIBLE_LINE
         and (shapely.contains_xy(hull, *edge.middle) or read.of(edge.path[[0, -1]]).any())
         and read.share_of(edge.path) < 0.5
-        and view.maps.marks_at(edge.path).scribble.max() < 0.5
+        and view.maps.marks_at(edge.path).scribble.max() < SCRIBBLED
     ]
     if floating and outcome.legal and _is_over(sketch):
         # There is no room for a move that went unseen, so only a likely line as dark as the game's can matter.

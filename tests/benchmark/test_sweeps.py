@@ -12,8 +12,9 @@ def test_rulings_go_from_right_to_unresolved_and_never_to_wrong(difficulty, seed
         request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     grades = list(sweep(difficulty, seed))
     assert grades[0] == (Grade.RIGHT, Grade.RIGHT)
-    # The smallest game can still be readable.
-    assert difficulty == "crowding" or grades[-1] == (Grade.UNRESOLVED, Grade.UNRESOLVED)
+    # This one game is still readable at its smallest.
+    last = Grade.RIGHT if (difficulty, seed) == ("crowding", 2) else Grade.UNRESOLVED
+    assert grades[-1] == (last, last)
     assert Grade.WRONG not in {grade for pair in grades for grade in pair}
 
 

@@ -118,6 +118,14 @@ def banded(rng: Generator, photo: Image) -> Image:
     return (photo * (1 - rng.uniform(0.03, 0.2) * (1 + wave))[..., None]).astype(np.uint8)
 
 
+def shaded(rng: Generator, photo: Image) -> Image:
+    """The corner of a hard shadow, or of a patch of light. Normalising leaves a wedge there, which is no ink."""
+    angle, (first, second) = rng.uniform(0, 7), rng.uniform(-50, 50, 2)
+    depth_px = np.minimum(across(angle) - first, across(angle + rng.uniform(1, 2.3)) - second)
+    inside = 0.5 + 0.5 * np.tanh(depth_px * float(rng.choice([1, 1, -1]) / np.exp(rng.uniform(0, 2.6))))
+    return (photo * (1 - rng.uniform(0.2, 0.65) * inside)[..., None]).astype(np.uint8)
+
+
 def recoloured(rng: Generator, picture: Image) -> Image:
     """Other contrast, saturation and hue, with the paper left as it is."""
     colour = np.eye(3)[rng.permutation(3)] if rng.random() < 0.15 else np.eye(3)

@@ -9,11 +9,21 @@ from sprouts_scan.polyline import rotation
 from sprouts_scan.simulator.real_pages import PX_PER_MM, RealPage
 from sprouts_scan.vision.illumination import INK_STRENGTH, PAPER_LEVEL, Image, normalise
 
-from .augmentation import across, banded, recoloured, roughly_unruled, ruled, with_long_stroke, with_stubs
+from .augmentation import (
+    across,
+    banded,
+    recoloured,
+    roughly_unruled,
+    ruled,
+    shaded,
+    with_long_stroke,
+    with_stubs,
+)
+from .odd_strokes import with_odd_stroke
 from .targets import Plane, centre_lines
 from .tiles import CROP_PX, TILE_PX, Tile
 
-BATCH = 8
+BATCH = 16
 # Shares of the samples: a real page alone; a game right across a page's own ink; real paper made bolder and wider;
 # and a page that ends on a table of its own colour.
 PAGE_ALONE = 0.14
@@ -23,11 +33,13 @@ PAGE_EDGE = 0.08
 PAGE_ALONE_FOR_DOTS = 0.22
 PLACES_TRIED = 8
 # More shares: bold, wide ruling, of which the real pages have little; a long stroke right across; a dot with
-# stubs of line; bands from a flickering lamp; and the printed lines left in place, as they are in the coarse pass.
+# stubs of line; bands from a flickering lamp; a shadow's corner;
+# and the printed lines left in place, as they are in the coarse pass.
 BOLD_RULING = 0.1
 LONG_STROKES = 0.22
 STUBS = 0.3
 LAMP_BANDS = 0.03
+SHADOW_CORNERS = 0.07
 LEFT_RULED = 0.2
 # Players often follow the ruling. So does this share of the long strokes, to about this angle.
 ALONG_RULING = 0.5
@@ -48,7 +60,14 @@ def batch(rng: Generator, samples: list[Sample]) -> Batch:
     return np.array(pictures), np.array(planes)
 
 
-def sample(rng: Generator, tiles: list[Tile], pages: list[RealPage], *, for_dots: bool = False) -> Sample:
+def sample(
+    rng: Generator,
+    tiles: list[Tile],
+    pages: list[RealPage],
+    *,
+    for_dots: bool = False,
+    odd_stroke: bool = False,
+) -> Sample:
     """A normalised picture with its printed lines as a fourth channel, and its target planes.
 
     `for_dots`, more samples show a real page alone, since its marks are the only real ones that are no dots.
@@ -70,8 +89,12 @@ def sample(rng: Generator, tiles: list[Tile], pages: list[RealPage], *, for_dots
     if rng.random() < LONG_STROKES:
         off_ruling = rng.normal(0, ALONG_RADIANS) if rng.random() < ALONG_RULING else rng.uniform(0, 7)
         photo = with_long_stroke(rng, photo, planes, angle + off_ruling)
+    if odd_stroke:
+        photo = with_odd_stroke(rng, photo, planes)
     if rng.random() < LAMP_BANDS:
         photo = banded(rng, photo)
+    if rng.random() < SHADOW_CORNERS:
+        photo = shaded(rng, photo)
     picture = recoloured(rng, normalise(photo))
     if rng.random() < LEFT_RULED:
         return np.dstack([picture, np.full(picture.shape[:2], PAPER_LEVEL, np.uint8)]), planes

@@ -14,7 +14,7 @@ from sprouts_scan.simulator.real_pages import RealPage, page_files, read_page
 from .sheets import Strokes, random_board, random_sheet
 from .tiles import Tile, sheet_tiles
 
-FILES = 28
+FILES = 60
 VALIDATION_FILE = 10_000
 BOARDS_PER_FILE = 24
 SHEETS_PER_FILE = 100

@@ -15,12 +15,12 @@ from typing import Any
 import cv2
 import numpy as np
 import torch
-from numpy.random import Generator
 from numpy.typing import NDArray
 
 from sprouts_scan.simulator.real_pages import RealPage
 from sprouts_scan.sources.photo import Photo
 from sprouts_scan.vision import classifiers
+from sprouts_scan.vision.detail import Detail
 from sprouts_scan.vision.dots import DotCandidate
 from sprouts_scan.vision.fine_pass import View, view_of
 from sprouts_scan.vision.network import LEAST_PROBABILITY, InkMaps
@@ -34,6 +34,7 @@ from .scenes import (
     opening_scenes,
     ruled_over,
     stained_scenes,
+    stopped_scenes,
     straight_scenes,
 )
 
@@ -43,12 +44,13 @@ OPENINGS = 330
 STRAIGHT_GAMES = 110
 LETTERED_OPENINGS = 330
 STAINED_OPENINGS = 150
+STOPPED_GAMES = 300
 # One game in so many is kept out of the fit, to measure it.
 VALIDATION_EVERY = 6
-HIDDEN = {"mark": 32, "dot": 16, "edge": 24}
+HIDDEN = {"mark": 32, "dot": 16, "edge": 24, "link": 8}
 STEPS = 700
 # Weight decay draws a classifier towards the network's own opinion, which has seen far more.
-WEIGHT_DECAY = {"mark": 6e-4, "dot": 1e-3, "edge": 1e-3}
+WEIGHT_DECAY = {"mark": 6e-4, "dot": 1e-3, "edge": 1e-3, "link": 1e-3}
 # Punched holes, specks and pages with no game are far commoner in the scenes than in play, so a true dot counts this often.
 TRUE_DOT_WEIGHT = 2.5
 
@@ -99,6 +101,7 @@ def _make_scenes(cache: Path, seed: int, pages: list[RealPage]) -> list[Path]:
         *[straight_scenes] * STRAIGHT_GAMES,
         *[lettered_scenes] * LETTERED_OPENINGS,
         *[stained_scenes] * STAINED_OPENINGS,
+        *[stopped_scenes] * STOPPED_GAMES,
     ]
     files = [cache / "scenes" / f"{seed}-{game}.pickle" for game in range(len(makers))]
     for game, (file, make) in enumerate(zip(files, makers, strict=True)):
@@ -113,15 +116,16 @@ def _rows(name: str, views: Path, seed: int, game: int, file: Path) -> list[tupl
     classifiers.fitted_weights.cache_clear()
     rng, rows = np.random.default_rng([seed, game, 3]), []
     for number, scene in enumerate(pickle.loads(file.read_bytes())):
-        view = _unpacked(*cached(views / f"{game}-{number}.pickle", partial(_packed_view, rng, scene)))
+        pixels = ruled_over(rng, scene.jpeg)
+        photo = Photo("scene", pixels, (pixels.shape[1], pixels.shape[0]))
+        view = _unpacked(photo, *cached(views / f"{game}-{number}.pickle", partial(_packed_view, photo)))
         rows += [(*example, game % VALIDATION_EVERY == 0) for example in EXAMPLES[name](view, scene)]
     return rows
 
 
-def _packed_view(rng: Generator, scene: Scene) -> tuple[Any, ...]:
+def _packed_view(photo: Photo) -> tuple[Any, ...]:
     """The maps are nearly empty, and only the normalised pictures are needed."""
-    pixels = ruled_over(rng, scene.jpeg)
-    view = view_of(Photo("scene", pixels, (pixels.shape[1], pixels.shape[0])))
+    view = view_of(photo)
     kept = {field.name: getattr(view, field.name) for field in fields(view)}
     sparse = [(at := np.flatnonzero(plane > LEAST_PROBABILITY), plane.ravel()[at]) for plane in view.maps[:3]]
     return (
@@ -133,12 +137,17 @@ def _packed_view(rng: Generator, scene: Scene) -> tuple[Any, ...]:
 
 
 def _unpacked(
-    kept: dict[str, Any], sparse: list[tuple[NDArray, NDArray]], coarse: NDArray, proposed: list[DotCandidate]
+    photo: Photo,
+    kept: dict[str, Any],
+    sparse: list[tuple[NDArray, NDArray]],
+    coarse: NDArray,
+    proposed: list[DotCandidate],
 ) -> View:
     line, disc, centre = planes = np.zeros((3, *kept["normalised"].shape[:2]), np.float32)
     for plane, (at, values) in zip(planes, sparse, strict=True):
         plane.ravel()[at] = values
     view = replace(View(**kept), maps=InkMaps(line, disc, centre, coarse.astype(np.float32)))
+    view = replace(view, detail=Detail(photo, view.from_photo, ink_gain=view.ink_gain))
     vars(view)["proposed"] = proposed
     return view
 

@@ -14,6 +14,11 @@ WARM_UP_STEPS = 100
 AVERAGED_STEPS = 300
 
 
+def half_precision() -> torch.autocast:
+    """A third less time on processors that have it built in. The others would take far longer."""
+    return torch.autocast("cpu", torch.bfloat16, bool(torch.cpu.get_capabilities().get("avx512_bf16")))
+
+
 class Learner:
     def __init__(self, net: nn.Module, filter_rate: float, other_rate: float, steps: int) -> None:
         self.net, self.steps = net.to(memory_format=torch.channels_last), steps

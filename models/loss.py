@@ -9,6 +9,10 @@ from .targets import Plane
 
 # For crossings, overlaps, scribbles, crossed-out dots and writing. The small, rare marks weigh most.
 COARSE_WEIGHTS = torch.tensor([3.0, 2.0, 0.35, 1.5, 0.06])[:, None, None]
+# A dot at the fine pass's scale covers less than this share of a square of so many coarse pixels. Where more is covered,
+# each pixel weighs less, or a few huge dots would outweigh all the small ones.
+USUAL_COVER = 0.12
+COVER_SIDE = 9
 
 
 def losses(fine: Tensor, coarse: Tensor, planes: Tensor) -> Tensor:
@@ -20,6 +24,12 @@ def losses(fine: Tensor, coarse: Tensor, planes: Tensor) -> Tensor:
         # A break in a line or a line from nowhere changes the graph. Where one runs inside a dot does not.
         on_line = (1 - 0.85 * disc) * (1 + 2 * stray * likely[:, 0] + 2 * line * (1 - likely[:, 0]) ** 2)
         on_dot = (1 - planes[:, Plane.UNSURE_DOT]) * (1.4 + 6 * torch.maximum(bump, likely[:, 2]))
+        cover = avg_pool2d(
+            small[:, Plane.DISC, None], COVER_SIDE, 1, COVER_SIDE // 2, count_include_pad=False
+        )
+        on_dot *= interpolate(USUAL_COVER / cover.clamp(min=USUAL_COVER), scale_factor=float(COARSE_SHRINK))[
+            :, 0
+        ]
         fine_weights = torch.stack([on_line * (1 - planes[:, Plane.UNSURE_LINE]), on_dot, 1.6 * on_dot], 1)
         coarse_weights = COARSE_WEIGHTS * torch.ones_like(coarse)
         coarse_weights[:, :2] *= 1 - small[:, Plane.UNSURE_CONTACT, None]

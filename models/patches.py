@@ -4,19 +4,17 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-import torch
 from numpy.random import Generator
-from numpy.typing import NDArray
 
 from sprouts_scan.simulator.real_pages import RealPage
 from sprouts_scan.vision.dot_patches import PATCH_PX, patch_at
-from sprouts_scan.vision.dots import DotCandidate, propose_dots
-from sprouts_scan.vision.illumination import INK_STRENGTH, PAPER_LEVEL, Image, darkness_of
-from sprouts_scan.vision.network import InkMaps
+from sprouts_scan.vision.dots import propose_dots
+from sprouts_scan.vision.illumination import PAPER_LEVEL, Image, darkness_of
+from sprouts_scan.vision.network import ink_maps
 
+from . import START
 from .augmentation import recoloured
 from .batches import sample
-from .network import InkNet
 from .targets import Plane
 from .tiles import CROP_PX, Tile
 
@@ -41,14 +39,12 @@ class Patch(NamedTuple):
     proposed: float
 
 
-def proposed_patches(
-    rng: Generator, net: InkNet, tiles: list[Tile], pages: list[RealPage], crops: int
-) -> list[Patch]:
+def proposed_patches(rng: Generator, tiles: list[Tile], pages: list[RealPage], crops: int) -> list[Patch]:
     patches = []
     for _ in range(crops):
         picture, planes = sample(rng, tiles, pages, for_dots=True)
         colours = np.ascontiguousarray(picture[..., :3])
-        for dot in _proposals(net, picture, darkness_of(colours)):
+        for dot in propose_dots(ink_maps(colours, picture[..., 3].copy(), model=START), darkness_of(colours)):
             x, y = dot.place.astype(int)
             truth = planes[:, y, x] / 255
             is_dot = bool(truth[Plane.CENTRE] > ON_CENTRE)
@@ -58,13 +54,6 @@ def proposed_patches(
                 pixels = patch_at(colours, dot.place, dot.radius, KEPT_PX)
                 patches.append(Patch(pixels, is_dot, bool(truth[Plane.CROSSED_OUT]), dot.logit))
     return patches
-
-
-def _proposals(net: InkNet, picture: Image, darkness: NDArray[np.float32]) -> list[DotCandidate]:
-    with torch.no_grad():
-        fine, coarse = net(torch.from_numpy(cv2.LUT(picture, INK_STRENGTH))[None].permute(0, 3, 1, 2))
-    line, disc, centre = fine[0].sigmoid().contiguous().numpy()
-    return propose_dots(InkMaps(line, disc, centre, coarse[0].sigmoid().permute(1, 2, 0).numpy()), darkness)
 
 
 def varied(rng: Generator, patch: Patch) -> Image:

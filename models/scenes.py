@@ -11,7 +11,7 @@ from sprouts_scan.polyline import Points, Vector, distances, heading, length
 from sprouts_scan.simulator import clutter, marks
 from sprouts_scan.simulator.board import Board
 from sprouts_scan.simulator.camera import Camera
-from sprouts_scan.simulator.fouls import foul_turn
+from sprouts_scan.simulator.fouls import FOULS, foul_turn
 from sprouts_scan.simulator.hand import Hand
 from sprouts_scan.simulator.hasty import hasty_board, hasty_turn
 from sprouts_scan.simulator.marks import Ink
@@ -21,6 +21,7 @@ from sprouts_scan.simulator.real_pages import RealPage
 from sprouts_scan.simulator.sequences import BLANK_MM, CLOSE_FOULS, SimulatedGame, ink_points
 
 from .sheets import Strokes, pick, random_habits
+from .strip_scenes import stopped_short
 
 # Small photos are quick to make. Most are close-ups, which show as much of a game as a large photo of the page.
 SIZE_PX = (840, 1080)
@@ -78,7 +79,7 @@ def game_scenes(
         game.habits = replace(
             game.habits, dot_size=0.4 * game.habits.dot_size, untidiness=0.6 * game.habits.untidiness
         )
-    fouls = (str(rng.choice(CLOSE_FOULS)), str(rng.choice(["missing_dot", "crossing", *CLOSE_FOULS])))
+    fouls = (str(rng.choice(CLOSE_FOULS)), str(rng.choice(FOULS)))
     moments = list(game.moments(fouls=fouls, mishaps=()))
     illegal = [moment for moment in moments if moment.verdict == "illegal"] or moments
     chosen = moments[rng.integers(min(3, len(moments)))], illegal[rng.integers(len(illegal))], moments[-1]
@@ -182,6 +183,20 @@ def straight_scenes(rng: Generator, roomy: list[RealPage], strokes: Strokes) -> 
         habits, tools=(habits.tools[0], pencil), dot_size=0.4 * rng.random(), untidiness=0.5 * rng.random()
     )
     ink = game.ink_by_turn()[-1]
+    shot = game.shoot(ink, "", game.board)
+    return [_scene(shot.jpeg, ink, shot.camera)]
+
+
+def stopped_scenes(rng: Generator, roomy: list[RealPage], strokes: Strokes) -> list[Scene]:
+    """A game whose last move stops short of its dot: by a little, as hands do, or with a loose end."""
+    game = SimulatedGame(int(rng.integers(2**31)), str(rng.choice(["everyday", "hard"])), 2, SIZE_PX)
+    game.close_ups = CLOSE_UPS
+    if rng.random() < 0.4:
+        game.lay_on(roomy[rng.integers(len(roomy))])
+    game.board = game.board.rewound(int(rng.integers(1, len(game.board.turns) + 1)))
+    ink, _ = stopped_short(
+        rng, game.board, game.habits if rng.random() < 0.4 else random_habits(rng, strokes)
+    )
     shot = game.shoot(ink, "", game.board)
     return [_scene(shot.jpeg, ink, shot.camera)]
 

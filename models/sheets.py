@@ -7,7 +7,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from sprouts_scan.polyline import Points, Vector, distances, length
-from sprouts_scan.simulator import clutter, marks, scribbling
+from sprouts_scan.simulator import clutter, marks, scribbling, writing
 from sprouts_scan.simulator.board import Board
 from sprouts_scan.simulator.close_calls import KINDS
 from sprouts_scan.simulator.hand import Habits, Hand
@@ -21,6 +21,10 @@ DOT_STYLES = {
     "tick": 0.09, "slight": 0.08, "solid": 0.05, "heavy_ring": 0.02, "numbered": 0.03, "cross": 0.02,
 }  # fmt: skip
 
+# Shares of the wrong moves that are rubbed out and not scribbled out, and of the words that may lie across the game.
+RUBBED_OUT = 0.45
+WORDS_ACROSS = 0.3
+
 Strokes = list[NDArray[np.float32]]
 
 
@@ -30,7 +34,7 @@ def pick(rng: Generator, shares: dict[str, float]) -> str:
 
 def random_board(rng: Generator) -> Board:
     kind = rng.random()
-    if kind < 0.16:
+    if kind < 0.18:
         return starting_board(rng, int(rng.integers(10, 20)), (130, 150))
     if kind < 0.75:
         side_mm, room_mm = rng.uniform(55, 145), rng.uniform(5, 11)
@@ -95,7 +99,7 @@ def _game(rng: Generator, habits: Habits, board: Board) -> Ink:
         if rng.random() < 0.1 and distances(board.dots, turn.path[int(share * len(turn.path))]).min() > 9:
             turn = replace(turn, path=curled(turn.path, share, rng.choice([-1, 1]) * rng.uniform(1.8, 5.5)))
         ink += hand.turn(board.rewound(count), turn, call, ink)
-    for _ in range(rng.choice([0, 1, 2], p=[0.7, 0.15, 0.15])):
+    for _ in range(rng.choice([0, 1, 2], p=[0.5, 0.25, 0.25])):
         earlier = board.rewound(int(rng.integers(len(board.turns) // 2 + 1)))
         wrong = hasty_turn(rng, earlier, 6.0, may_cross=True)
         if (
@@ -103,9 +107,11 @@ def _game(rng: Generator, habits: Habits, board: Board) -> Ink:
             and sum(distances(wrong.path, centre).min() < radius + 3 for centre, radius in ink.dots) <= 2
         ):
             move = hand.turn(earlier, wrong)
-            ink += scribbling.scribbled_out(
-                rng, move, habits.tools[rng.integers(2)], partly=rng.random() < 0.25
-            )
+            if rng.random() < RUBBED_OUT:
+                ink = move.erased(rng) + ink
+            else:
+                tool = habits.tools[rng.integers(2)]
+                ink += scribbling.scribbled_out(rng, move, tool, partly=rng.random() < 0.25)
     for centre, radius in ink.dots if rng.random() < 0.1 else ():
         if rng.random() < 0.3:
             ink += scribbling.crossed_out(rng, centre, radius, habits.tools[rng.integers(2)])
@@ -147,18 +153,25 @@ def _clutter(rng: Generator, game: Ink, tool: Tool) -> Ink:
     for _ in range(rng.integers(0, 12)):
         ink += clutter.speck(rng, spot(12), tool) if rng.random() < 0.8 else clutter.stain(rng, spot(12))
     for _ in range(rng.choice([0, 0, 3, 8])):
-        words = clutter.words(rng, spot(30), _tool(rng))
-        if all(distances(drawn, mark.path[len(mark.path) // 2]).min() > 5 for mark in words.marks):
+        words, avoided = (
+            clutter.words(rng, spot(30), _tool(rng)),
+            centres if rng.random() < WORDS_ACROSS else drawn,
+        )
+        if all(distances(avoided, mark.path[len(mark.path) // 2]).min() > 5 for mark in words.marks):
             ink += words if rng.random() < 0.85 else words.erased(rng)
+    for _ in range(rng.choice([0, 0, 0, 4])):
+        # The letter of a dot, which a later line runs over.
+        if distances(centres, place := spot(1.5)).min() > 6:
+            letter = str(rng.choice([*"ABCDEFGH12345"]))
+            ink += writing.write(rng, letter, place, rng.uniform(2.8, 5), rng.uniform(0, 7), tool)
     for _ in range(rng.choice([0, 0, 0, 3])):
         if distances(drawn, place := spot(12)).min() > 7:
             ink += scribbling.blotted_out(rng, place, tool)
-    for _ in range(rng.choice([0, 0, 1, 3])):
-        extra = (
-            clutter.doodle(rng, spot(10), rng.uniform(12, 25), tool)
-            if rng.random() < 0.5
-            else clutter.close_lines(rng, spot(20), tool)
-        )
+    for _ in range(rng.choice([0, 1, 2, 3])):
+        if (kind := rng.random()) < 0.35:
+            extra = clutter.doodle(rng, spot(10), rng.uniform(12, 25), tool)
+        else:
+            extra = (clutter.close_lines if kind < 0.65 else clutter.zigzag)(rng, spot(20), tool)
         points = np.vstack([line.path for line in extra.lines])
         on_page = (points > 20).all() and (points < np.array(A4_MM) - 3).all()
         if on_page and all(distances(points, centre).min() > radius + 1.5 for centre, radius in game.dots):

@@ -1,4 +1,4 @@
-"""Small simulated scenes whose last move comes close to an old line. The strip network learns from them."""
+"""Small simulated scenes whose last move comes close to an old line, or stops short of its dot."""
 
 from dataclasses import replace
 
@@ -6,10 +6,11 @@ import numpy as np
 from numpy.random import Generator
 from scipy.spatial import KDTree
 
-from sprouts_scan.polyline import arc_lengths, distances, heading, resample
+from sprouts_scan.polyline import Vector, arc_lengths, distances, heading, normals, resample, smooth
 from sprouts_scan.simulator.board import Board, Turn
 from sprouts_scan.simulator.close_calls import DOT_ROOM_MM, REACH_MM, STEP_MM
-from sprouts_scan.simulator.hand import Hand
+from sprouts_scan.simulator.contacts import MIN_DOT_WIDTH_MM
+from sprouts_scan.simulator.hand import Habits, Hand
 from sprouts_scan.simulator.hasty import hasty_board
 from sprouts_scan.simulator.marks import Ink
 from sprouts_scan.simulator.page import A4_MM
@@ -26,6 +27,13 @@ DIPS = 0.4
 GHOSTS = 0.15
 # Later moves add to the time that drawing takes, and little to the variety.
 MAX_TURNS = 5
+# In this share of the forks the move keeps beside the old line for so far from their dot, and then turns off sharply:
+# across that line, or away from it.
+HOOKS = 0.3
+HOOK_MM = (3.0, 16.0)
+# In dot widths, how far short a move stops: as hands do, or so far that it has a loose end.
+ORDINARY_GAPS = (0.3, 1.9)
+LOOSE_GAPS = (2.8, 8.0)
 
 
 def fork_scene(rng: Generator, strokes: Strokes) -> Ink:
@@ -51,7 +59,19 @@ def fork_scene(rng: Generator, strokes: Strokes) -> Ink:
     board = after(
         board, int(rng.choice([0, 3], p=[0.75, 0.25])), 4, rng.normal(0.02, 0.05), rng.uniform(0.6, 0.9)
     )
+    if board.turns[-1].start == 0 and rng.random() < HOOKS:
+        board = board.rewound(len(board.turns) - 1).after(_hooked(rng, *board.turns[-2:]))
+        return Hand(rng, random_habits(rng, strokes), board).by_turn()[-1]
     return _drawn(rng, board, strokes, dips=False)
+
+
+def _hooked(rng: Generator, old: Turn, turn: Turn) -> Turn:
+    line = resample(old.path, STEP_MM)[: int(rng.uniform(*HOOK_MM) / STEP_MM)]
+    across, aside_mm = normals(line), rng.uniform(0.9, 2.5) * rng.choice([-1, 1], p=[0.7, 0.3])
+    beside = line + across * aside_mm * np.sin(np.linspace(0, rng.uniform(1.5, 2.5), len(line)))[:, None]
+    off = line[-1] + across[-1] * rng.uniform(5, 9) + [rng.uniform(-2, 9), 0]
+    corners = np.vstack([beside, off, turn.path[len(turn.path) // 2 :]])
+    return replace(turn, path=smooth(resample(corners, STEP_MM), rng.uniform(1, 7)))
 
 
 def played_board(rng: Generator) -> Board:
@@ -68,6 +88,35 @@ def played_board(rng: Generator) -> Board:
 def game_scene(rng: Generator, board: Board, strokes: Strokes) -> Ink:
     played = int(rng.integers(2, min(MAX_TURNS, len(board.turns)) + 1))
     return _drawn(rng, board.rewound(played), strokes, dips=rng.random() < DIPS)
+
+
+def stopped_scene(rng: Generator, board: Board, strokes: Strokes) -> tuple[Ink, Vector]:
+    """Also the middle of the gap."""
+    played = int(rng.integers(1, min(MAX_TURNS, len(board.turns)) + 1))
+    return stopped_short(rng, board.rewound(played), random_habits(rng, strokes))
+
+
+def stopped_short(rng: Generator, board: Board, habits: Habits) -> tuple[Ink, Vector]:
+    """The game, whose last move stops short of its dot, and the middle of that gap. Half are loose ends."""
+    hand, last = Hand(rng, habits, board), board.turns[-1]
+    ink, loose = hand.starting_dots(), rng.random() < 0.5
+    for count, turn in enumerate(board.turns[:-1]):
+        ink += hand.turn(board.rewound(count), turn)
+    centre, radius = min(ink.dots, key=lambda dot: distances(last.path[-1:], dot[0])[0])
+    width_mm = max(MIN_DOT_WIDTH_MM, 2 * np.median([radius for _, radius in ink.dots]))
+    gap_mm = radius + width_mm * rng.uniform(*(LOOSE_GAPS if loose else ORDINARY_GAPS))
+    path = resample(last.path, STEP_MM)
+    kept = path[: np.flatnonzero(distances(path, centre) > gap_mm).max(initial=0)]
+    if len(kept) < len(path) // 3:
+        return ink + hand.turn(board.rewound(len(board.turns) - 1), last), centre
+    move = hand.turn(
+        board.rewound(len(board.turns) - 1), Turn(last.start, None, kept, (kept[len(kept) // 2],))
+    )
+    if not loose:
+        move.lines[0] = replace(
+            move.lines[0], path=resample(np.vstack([move.lines[0].path, centre]), STEP_MM)
+        )
+    return ink + move, (kept[-1] + centre) / 2
 
 
 def _drawn(rng: Generator, board: Board, strokes: Strokes, *, dips: bool) -> Ink:
@@ -95,6 +144,8 @@ def _dipped(rng: Generator, turn: Turn, old: Ink) -> Turn:
     tip = rng.choice(fits)
     short_mm = rng.uniform(-0.2, 0.4) if rng.random() < 0.5 else rng.uniform(0.7, 2.2)
     pull = (1 - np.abs(along - along[tip]) / ramp_mm).clip(0) ** rng.uniform(1, 2.5)
-    return replace(
-        turn, path=path + np.outer(pull, lines[nearest[tip]] - path[tip]) * (1 - short_mm / gaps[tip])
-    )
+    # A tip that aims further along the old line leans over, and the stroke doubles back there.
+    goal = lines[np.clip(nearest[tip] + int(rng.normal(0, ramp_mm / 2) / STEP_MM), 0, len(lines) - 1)]
+    goal = goal if distances(path[tip, None], goal)[0] < 2 * REACH_MM else lines[nearest[tip]]
+    reach = goal - path[tip] - (lines[nearest[tip]] - path[tip]) * short_mm / gaps[tip]
+    return replace(turn, path=path + np.outer(pull, reach))

@@ -48,8 +48,9 @@ def _subject(rng: Generator, ink: Ink, contacts: Contacts) -> tuple[Vector, bool
     """Mostly dots and contacts, since they are rare and hard. Also whether the place is at the page's edge."""
     kind = rng.random()
     hard = [*contacts.crossings, *contacts.overlaps, *(spine for spine, _ in ink.scribbles)]
-    if kind < 0.36:
-        paths = hard if hard and kind < 0.22 else [mark.path for mark in ink.marks]
+    if kind < 0.44:
+        any_ink = [each.path for each in (ink.lines if ink.lines and kind < 0.28 else ink.marks)]
+        paths = hard if hard and kind < 0.2 else any_ink
         path = paths[rng.integers(len(paths))]
         return path[rng.integers(len(path))], False
     if kind < 0.89:

@@ -15,13 +15,13 @@ from sprouts_scan.vision.illumination import INK_STRENGTH
 
 from . import weights
 from .dataset import cached, real_pages, tile_pool, validation_tiles
-from .learner import Learner
+from .learner import Learner, half_precision
 from .patch_network import patch_network
 from .patches import Patch, proposed_patches, varied
 
-FILES = 10
+FILES = 18
 CROPS_PER_FILE = 2200
-ROUNDS = 10
+ROUNDS = 24
 STEPS_PER_ROUND = 450
 BATCH = 48
 FILTER_RATE = 0.003
@@ -30,7 +30,6 @@ OTHER_RATE = 0.001
 
 def patch_files(data: Path, cache: Path, seed: int) -> list[list[Patch]]:
     """The first file is for validation, from the pages and strokes of writers who are kept out of training."""
-    net = weights.started_from(weights.START).to(memory_format=torch.channels_last)
 
     @remembered
     def sources(*, validation: bool) -> tuple[list, list]:
@@ -39,14 +38,15 @@ def patch_files(data: Path, cache: Path, seed: int) -> list[list[Patch]]:
 
     def make(number: int) -> list[Patch]:
         rng = np.random.default_rng([seed, number, 4])
-        return proposed_patches(rng, net, *sources(validation=not number), CROPS_PER_FILE)
+        return proposed_patches(rng, *sources(validation=not number), CROPS_PER_FILE)
 
     return [cached(cache / "patches" / f"{seed}-{n}.pickle", partial(make, n)) for n in range(FILES + 1)]
 
 
 def _logits(net: nn.Module, rng: Generator, patches: list[Patch]) -> Tensor:
     pictures = INK_STRENGTH[np.array([varied(rng, patch) for patch in patches])]
-    return net(torch.from_numpy(pictures).permute(0, 3, 1, 2))
+    with half_precision():
+        return net(torch.from_numpy(pictures).permute(0, 3, 1, 2)).float()
 
 
 def _losses(logits: Tensor, patches: list[Patch]) -> Tensor:

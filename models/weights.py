@@ -10,8 +10,6 @@ from sprouts_scan.vision.network import SIZE_STEP_PX
 
 from .network import INPUTS, InkNet
 
-START = Path(__file__).with_name("start.onnx")
-
 
 class _Probabilities(nn.Module):
     def __init__(self, net: nn.Module) -> None:
@@ -43,10 +41,8 @@ def _export(net: nn.Module, shape: tuple[int, ...], free_axes: dict[str, dict[in
 
 
 def started_from(path: Path) -> InkNet:
-    """The network in this file. An input that it lacks starts with no weight."""
     net = InkNet()
     for tensor in onnx.load(path).graph.initializer:
         saved = torch.tensor(onnx.numpy_helper.to_array(tensor))
-        parameter = net.get_parameter(tensor.name.removeprefix("net.")).data.zero_()
-        parameter[tuple(map(slice, saved.shape))] = saved
+        net.get_parameter(tensor.name.removeprefix("net.")).data.copy_(saved)
     return net

@@ -2,20 +2,25 @@
 
 The second ruling counts only if it rests on the drawing that the first look thought likeliest, and agrees on whether that is a foul.
 A look can lose a faint dot or line, so it settles no foul that rests on something being absent.
+For the same reason such a foul, or a count of bare dots, stands only if a second look finds no further dot.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from sprouts_scan.game.drawing import Drawing, Question
-from sprouts_scan.game.ruling import Finding, Ruling, ScannedGame, Verdict
+import numpy as np
+
+from sprouts_scan.game.drawing import Dot, Drawing, Question
+from sprouts_scan.game.ruling import Finding, Result, Ruling, ScannedGame, State, Verdict
 from sprouts_scan.polyline import distances, resample
-from sprouts_scan.referee.findings import INKED_FOULS
+from sprouts_scan.referee.findings import INKED_FOULS, Doubt, Reason, doubt_finding
+from sprouts_scan.rules.violations import Violation
 
 # In two looks, the same dot lies within this many of its radii.
 SAME_DOT_RADII = 2.0
 
+_FOR_WANT_OF_A_DOT = (Violation.MISSING_DOT, Violation.LOOSE_END)
 _Ruled = TypeVar("_Ruled", Ruling, ScannedGame)
 
 
@@ -24,6 +29,8 @@ def settled(first: _Ruled, look_again: Callable[[], Sequence[_Ruled]]) -> _Ruled
 
     An unresolved `first` comes with the violations of its likeliest reading. They are no ruling, and are dropped here.
     """
+    if first.drawing and not first.doubts and _rests_on_absence(first, first.drawing):
+        return _confirmed(first, first.drawing, look_again())
     if first.drawing and first.doubts and all(_worth_a_look(doubt, first.drawing) for doubt in first.doubts):
         for second in look_again():
             inked = any(violation.code in INKED_FOULS for violation in second.violations)
@@ -33,6 +40,34 @@ def settled(first: _Ruled, look_again: Callable[[], Sequence[_Ruled]]) -> _Ruled
             if clear and second.drawing and _same(first.drawing, second.drawing):
                 return second
     return replace(first, violations=()) if first.doubts else first
+
+
+def _rests_on_absence(ruled: _Ruled, drawing: Drawing) -> bool:
+    if ruled.violations:
+        return all(violation.code in _FOR_WANT_OF_A_DOT for violation in ruled.violations)
+    return isinstance(ruled, ScannedGame) and not drawing.lines
+
+
+def _confirmed(first: _Ruled, drawing: Drawing, seconds: Sequence[_Ruled]) -> _Ruled:
+    """`first`, or a doubt at a further dot with which a second look finds all in order."""
+    for second in seconds:
+        if second.drawing and not second.violations and not _dots_beyond(drawing, second.drawing):
+            for dot in _dots_beyond(second.drawing, drawing):
+                doubt = doubt_finding(Doubt(Reason.UNCLEAR_DOT, (dot.x, dot.y), Question.DOT), np.eye(3))
+                undone: dict[str, Any] = (
+                    {"moves": ()} if isinstance(first, Ruling) else {"result": Result(State.UNRESOLVED)}
+                )
+                return replace(first, verdict=Verdict.UNRESOLVED, violations=(), doubts=(doubt,), **undone)
+    return first
+
+
+def _dots_beyond(drawing: Drawing, other: Drawing) -> list[Dot]:
+    """Those that the other drawing lacks."""
+    return [
+        dot
+        for dot in drawing.dots
+        if distances(other.places, (dot.x, dot.y)).min(initial=np.inf) >= SAME_DOT_RADII * dot.radius_px
+    ]
 
 
 def _worth_a_look(doubt: Finding, drawing: Drawing) -> bool:
@@ -46,12 +81,8 @@ def _worth_a_look(doubt: Finding, drawing: Drawing) -> bool:
 
 
 def _same(first: Drawing, second: Drawing) -> bool:
-    if len(first.dots) != len(second.dots):
+    if len(first.dots) != len(second.dots) or _dots_beyond(first, second):
         return False
-    gaps = [distances(second.places, place) for place in first.places]
-    twin = [int(away.argmin()) for away in gaps]
-    near = all(
-        away.min() < SAME_DOT_RADII * dot.radius_px for away, dot in zip(gaps, first.dots, strict=True)
-    )
+    twin = [int(distances(second.places, place).argmin()) for place in first.places]
     lines = sorted(sorted((twin[line.start], twin[line.end])) for line in first.lines)
-    return near and lines == sorted(sorted((line.start, line.end)) for line in second.lines)
+    return lines == sorted(sorted((line.start, line.end)) for line in second.lines)

@@ -3,13 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, islice, permutations
 
+import networkx as nx
 import numpy as np
 from scipy.special import expit
 
-from sprouts_scan.polyline import Points, angle_between_deg, distances, normals, resample
-from sprouts_scan.referee.search import Reading, is_scribbled
+from sprouts_scan.polyline import Points, angle_between_deg, distances, length, normals, resample
+from sprouts_scan.referee.search import TELLING_WIDTHS, Reading, is_scribbled
 from sprouts_scan.rules.sketch import Sketch, Stroke
 from sprouts_scan.vision.network import InkMaps
 from sprouts_scan.vision.stroke_graph import Kind, StrokeGraph
@@ -38,6 +39,7 @@ def trace(graph: StrokeGraph, reading: Reading, maps: InkMaps, old_dots: int = 0
     for node in ends_at.keys() - number.keys():
         for first, second in _paired(ends_at[node], paths, edges, reading):
             onward[first], onward[second] = second, first
+    _splice_rings(onward, ends_at, paths, TELLING_WIDTHS * graph.dot_width_px)
     dots, strokes, walked = [graph.dots[node] for node in reading.dots], [], set()
     for start in sorted(end for ends in ends_at.values() for end in ends if end not in onward):
         chain = [start]
@@ -94,6 +96,25 @@ def _paired(
         return total + 360**2 * (2 * turns_back + shared * crossings)
 
     return [(ends[a], ends[b]) for a, b in min(_pairings(list(range(len(ends)))), key=bending)]
+
+
+def _splice_rings(
+    onward: dict[End, End], ends_at: dict[int, list[End]], paths: list[Points], least_px: float
+) -> None:
+    """Lead a line round any long ring of strands that hangs on it. That is a curl, and must not drop out of the sketch."""
+    for ring in nx.connected_components(nx.Graph((end[0], other[0]) for end, other in onward.items())):
+        closed = all((strand, side) in onward for strand in ring for side in (0, 1))
+        if not closed or sum(length(paths[strand]) for strand in ring) < least_px:
+            continue
+        junctions = (
+            (own, other)
+            for ends in ends_at.values()
+            for own, other in permutations(ends, 2)
+            if own[0] in ring and other[0] not in ring and other in onward
+        )
+        for own, other in islice(junctions, 1):
+            for first, second in ((own, other), (onward[own], onward[other])):
+                onward[first], onward[second] = second, first
 
 
 def _pairings(items: list[int]) -> Iterator[list[tuple[int, int]]]:

@@ -49,6 +49,16 @@ def close_lines(rng: Generator, centre: Vector, tool: Tool) -> Ink:
     )
 
 
+def zigzag(rng: Generator, centre: Vector, tool: Tool) -> Ink:
+    """A line in waves or corners. It is looser than a scribble, whose strokes lie side by side."""
+    along = np.arange(-25, 25, 0.15)
+    wave = np.sin(along * rng.uniform(0.5, 1.5) + rng.uniform(0, 2) * np.sin(along / rng.uniform(6, 15)))
+    wave = np.arcsin(wave) / 1.5 if rng.random() < 0.6 else wave
+    spine = np.column_stack([along, rng.normal(0, 0.015) * along**2]) @ rotation(rng.uniform(0, 7)) + centre
+    path = resample(spine + normals(spine) * rng.uniform(0.8, 2.7) * wave[:, None], 0.25)
+    return Ink([Mark(path, tool)], [Curve(path, tool.width_mm)])
+
+
 def retraced(rng: Generator, ink: Ink) -> Ink:
     """Stretches of some lines drawn over a second time, and the blobs that a ballpoint leaves."""
     marks = []

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from sprouts_scan.polyline import Vector, heading, middle_value
-from sprouts_scan.vision.dot_patches import patch_at, patch_logits
+from sprouts_scan.vision.detail import Detail
+from sprouts_scan.vision.dot_patches import patch_at, patch_from_photo, patch_logits
 from sprouts_scan.vision.illumination import Image, sample
 from sprouts_scan.vision.network import InkMaps, logit
 
@@ -22,8 +23,11 @@ BESIDE_PX = np.array([8, 22])
 MIN_DOT_WIDTH_PX = 12.0
 # A sheet with more candidates than this holds no game that could be judged.
 MAX_CANDIDATES = 300
-# This bounds the time that the patch network takes.
+# These bound the time that the patch network takes.
 MAX_PATCHES = 64
+MAX_PHOTO_PATCHES = 8
+# A candidate within this logit of 0 is also looked at in the photo's own pixels.
+UNSURE_LOGIT = 3.0
 # Dots are crossed out several times as often in training as in play. This is the difference as a logit.
 CROSSED_OUT_PRIOR = -1.2
 # Candidates with this logit show what the game's dots look like.
@@ -88,11 +92,15 @@ def propose_dots(maps: InkMaps, darkness: NDArray[np.float32]) -> list[DotCandid
     return dots
 
 
-def looked_at(dots: list[DotCandidate], picture: Image) -> list[DotCandidate]:
+def looked_at(dots: list[DotCandidate], picture: Image, detail: Detail) -> list[DotCandidate]:
     """With the two networks' opinions averaged, likeliest first."""
     if not dots:
         return []
-    patches = [patch_at(picture, dot.place, dot.radius) for dot in dots[:MAX_PATCHES]]
+    logits = patch_logits([patch_at(picture, dot.place, dot.radius) for dot in dots[:MAX_PATCHES]])
+    sureness = np.abs(logits[:, 0] + [dot.logit for dot in dots[:MAX_PATCHES]]) / 2
+    if unsure := [at for at in np.argsort(sureness)[:MAX_PHOTO_PATCHES] if sureness[at] < UNSURE_LOGIT]:
+        finer = patch_logits([patch_from_photo(detail, dots[at].place, dots[at].radius) for at in unsure])
+        logits[unsure] = (logits[unsure] + finer) / 2
     seen = [
         replace(
             dot,
@@ -100,7 +108,7 @@ def looked_at(dots: list[DotCandidate], picture: Image) -> list[DotCandidate]:
             crossed_out=float(expit((logit(dot.crossed_out) + crossed_out) / 2 + CROSSED_OUT_PRIOR)),
             dissent=is_dot - dot.logit,
         )
-        for dot, (is_dot, crossed_out) in zip(dots, patch_logits(patches).tolist(), strict=False)
+        for dot, (is_dot, crossed_out) in zip(dots, logits.tolist(), strict=False)
     ]
     return sorted(seen + dots[MAX_PATCHES:], key=lambda dot: -dot.logit)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,7 +76,9 @@ class View:
     @cached_property
     def proposed(self) -> list[DotCandidate]:
         """The candidates as the networks see them, each by itself."""
-        return looked_at(propose_dots(self.maps, self.ink), strengthened(self.normalised, self.ink_gain))
+        return looked_at(
+            propose_dots(self.maps, self.ink), strengthened(self.normalised, self.ink_gain), self.detail
+        )
 
     @cached_property
     def dots(self) -> list[DotCandidate]:
@@ -142,7 +144,7 @@ def _read(
         overview.ink_gain,
         kit,
         Detail(photo, from_photo, overview.inverted, overview.ink_gain),
-        lambda: _read(photo, area, overview, corners, kit, framing.closer()),
+        cache(lambda: _read(photo, area, overview, corners, kit, framing.closer())),
     )
 
 

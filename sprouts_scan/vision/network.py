@@ -70,7 +70,7 @@ def session(model: str) -> Any:
     return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 
 
-def ink_maps(normalised: Image, printed: Image | None = None) -> InkMaps:
+def ink_maps(normalised: Image, printed: Image | None = None, *, model: str = "ink.onnx") -> InkMaps:
     """`printed` shows the printed lines that were taken off the picture, if any were."""
     height, width = normalised.shape[:2]
     printed = np.full((height, width), PAPER_LEVEL, np.uint8) if printed is None else printed
@@ -85,6 +85,6 @@ def ink_maps(normalised: Image, printed: Image | None = None) -> InkMaps:
     planes = np.empty((1, 4, *padded.shape[:2]), np.float32)
     for plane, colour in zip(planes[0], cv2.split(padded), strict=True):
         cv2.LUT(colour, INK_STRENGTH, plane)
-    fine, coarse = session("ink.onnx").run(None, {"picture": planes})
+    fine, coarse = session(model).run(None, {"picture": planes})
     line, disc, centre = np.ascontiguousarray(fine[0, :, :height, :width])
     return InkMaps(line, disc, centre, np.ascontiguousarray(coarse[0].transpose(1, 2, 0)))

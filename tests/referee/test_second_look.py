@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
-from sprouts_scan import Finding, Question, Referee, Ruling, Verdict
+from sprouts_scan import Finding, Question, Referee, Ruling, Verdict, scan
 from sprouts_scan.referee.second_look import settled
-from tests.sheets import ONE_MOVE, View
+from tests.sheets import ONE_MOVE, View, dots
 
 
 @pytest.mark.parametrize(
@@ -13,3 +15,27 @@ def test_a_second_look_settles_only_a_foul_that_shows_as_ink(code, verdict):
     doubt = Finding("faint_line", "", question=Question.LINE)
     first = Ruling("", Verdict.UNRESOLVED, drawing, violations=fouls, doubts=(doubt,))
     assert settled(first, lambda: [Ruling("", Verdict.ILLEGAL, drawing, violations=fouls)]).verdict == verdict
+
+
+def with_a_bare_dot(drawing):
+    return replace(drawing, dots=(*drawing.dots, replace(drawing.dots[0], x=7.0, y=9.0)))
+
+
+@pytest.mark.parametrize(
+    ("code", "verdict"), [("missing_dot", "unresolved"), ("loose_end", "unresolved"), ("crossing", "illegal")]
+)
+def test_a_foul_for_want_of_a_dot_is_held_back_if_a_second_look_finds_the_dot(code, verdict):
+    drawing = Referee().judge(View(1).photo(ONE_MOVE)).drawing
+    first = Ruling("", Verdict.ILLEGAL, drawing, violations=(Finding(code, ""),))
+    assert settled(first, lambda: [first]) is first
+    ruling = settled(first, lambda: [Ruling("", Verdict.LEGAL, with_a_bare_dot(drawing))])
+    assert ruling.verdict == verdict
+    assert [doubt.place for doubt in ruling.doubts] == [(7, 9)] * (verdict == "unresolved")
+
+
+def test_a_count_of_bare_dots_is_held_back_if_a_second_look_finds_one_more():
+    (first,) = scan(View(1).photo(dots((-30, 0), (30, 0), (0, 35)))).games
+    assert settled(first, lambda: [first]) is first
+    game = settled(first, lambda: [replace(first, drawing=with_a_bare_dot(first.drawing))])
+    assert (game.verdict, game.result.state) == ("unresolved", "unresolved")
+    assert [(doubt.question, doubt.place) for doubt in game.doubts] == [(Question.DOT, (7, 9))]

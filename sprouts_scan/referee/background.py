@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from sprouts_scan.nearness import Nearness
-from sprouts_scan.polyline import Points, Vector, distances, heading, middle_value, resample
+from sprouts_scan.polyline import Points, Vector, distances, heading, middle_value, normals, resample
 from sprouts_scan.referee.answers import CERTAIN
 from sprouts_scan.referee.memory import Memory
 from sprouts_scan.rules.sketch import Sketch
@@ -112,8 +112,12 @@ class Background:
         return change is not None and change.new > DARKENED_SHARE
 
     def is_as_it_was(self, old_line: Points) -> bool:
-        """Whether the accepted photo showed as much ink there, be it the line's own or a scribble's."""
-        change = self._change_of(old_line)
+        """Whether the accepted photo showed as much ink there, be it the line's own or a scribble's.
+
+        A scribble shows best beside the line, whose own ink drowns it.
+        """
+        aside = DROWNED_PX * normals(old_line)
+        change = self._change_of(np.vstack([old_line - aside, old_line + aside]))
         return change is not None and abs(change.new) < NEW_SHARES[0]
 
     def has_faded(self, old_line: Points) -> bool:

@@ -13,10 +13,11 @@ from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import Points, as_place, distances
 from sprouts_scan.referee.answers import answered_edges, answered_logit
 from sprouts_scan.referee.background import Background
+from sprouts_scan.referee.curls import CURL_LOGIT
 from sprouts_scan.referee.decision import Case, Outcome
 from sprouts_scan.referee.findings import Doubt, Reason
 from sprouts_scan.referee.gates import hidden_by, hidden_first
-from sprouts_scan.referee.meetings import CURL_LOGIT, Approach, approaches, fanned_out
+from sprouts_scan.referee.meetings import Approach, approaches, fanned_out
 from sprouts_scan.referee.memory import Memory
 from sprouts_scan.referee.pruning import worth_weighing
 from sprouts_scan.referee.search import ERASED, SCRIBBLED, Prior

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from sprouts_scan.polyline import Points, as_place, distances, normals
+from sprouts_scan.referee.curls import curls
 from sprouts_scan.rules.sketch import Contact, Meeting, Sketch
 from sprouts_scan.vision.detail import Detail
 from sprouts_scan.vision.network import InkMaps, logit
@@ -40,11 +41,6 @@ SWAPPED_LOGIT = 6.0
 SWAPPING_WIDTHS = 1.4
 # Nearer than this to it, a line has no side yet.
 CLEAR_OF_DOT_WIDTHS = 0.5
-# A candidate dot with this logit may be a curl, if the network gives a crossing there this probability.
-CURL_LOGIT = -4.0
-POSSIBLE_CROSSING = 0.1
-# A curl is drop-shaped, so its crossing lies up to this many radii from its middle.
-CURL_RADII = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +70,10 @@ def approaches(
         )
         for run in _stretches(sketch, graph, points, owner, first_new)
     ]
-    return [*found, *_ties(sketch, first_new), *_curls(sketch, maps, graph, first_new)]
+    for stroke, place, probability in curls(sketch, maps, graph, first_new):
+        contact = Contact(Meeting.CROSSING, as_place(place), (stroke,))
+        found.append(Approach(contact, float(logit(probability)), None, False))
+    return [*found, *_ties(sketch, first_new)]
 
 
 def _stretches(
@@ -95,8 +94,12 @@ def _stretches(
 
 def _stems(graph: StrokeGraph, points: KDTree) -> NDArray:
     """A sharp corner is traced short of its tip, which is left over as a short edge. These pairs of points are so linked."""
+    # The ink where it touches a line can be a candidate dot, at whose rim the edge stops.
     ends = [
-        edge.path[[0, -1]]
+        [
+            graph.dots[node].place if node < len(graph.dots) and graph.dots[node].logit < 0 else end
+            for node, end in zip(edge.nodes, edge.path[[0, -1]], strict=True)
+        ]
         for edge in graph.edges
         if edge.kind is Kind.INK and edge.logit > 0 and edge.length < OWN_SPAN_POINTS
     ]
@@ -116,25 +119,6 @@ def _ties(sketch: Sketch, first_new: int) -> Iterator[Approach]:
             if second >= first_new and math.dist(here, there) < JOINED_PX:
                 contact = Contact(Meeting.TOUCH, as_place(here), (first, second))
                 yield Approach(contact, FREE_LOGIT, (dot, sketch.radii[dot] + JOINED_PX), False)
-
-
-def _curls(sketch: Sketch, maps: InkMaps, graph: StrokeGraph, first_new: int) -> Iterator[Approach]:
-    """A ring on a line that is no dot may be a curl, by which the line crosses itself. Its skeleton is not traced."""
-    rings = [
-        d
-        for d in graph.dots
-        if d.logit > CURL_LOGIT
-        and d.radius > NEAR_PX
-        and distances(sketch.places, d.place).min(initial=np.inf) > d.radius
-    ]
-    for index, stroke in enumerate(sketch.strokes[first_new:] if rings else (), first_new):
-        # Rings may be several guesses at one mark, so only the stroke's likeliest crossing counts.
-        by_ring = [distances(stroke.path, d.place) < CURL_RADII * d.radius + NEAR_PX for d in rings]
-        near = stroke.path[np.any(by_ring, axis=0)]
-        crossing = maps.marks_at(near).crossing
-        if crossing.max(initial=0) > POSSIBLE_CROSSING:
-            contact = Contact(Meeting.CROSSING, as_place(near[crossing.argmax()]), (index,))
-            yield Approach(contact, float(logit(crossing.max())), None, False)
 
 
 def _runs(pairs: NDArray, owner: NDArray) -> Iterator[NDArray]:
@@ -167,7 +151,7 @@ def _approach(
     marks, reach = maps.marks_at(here), float(beyond[closest].max())
     met = np.maximum(marks.crossing, marks.overlap)
     value, crosses = float(logit(met.max())), marks.crossing.max() > marks.overlap.max()
-    if beyond.max() < FREE_WIDTHS:
+    if beyond.max() < FREE_WIDTHS or (first is second and not swapped and _is_corner(run, closest, width_px)):
         value = FREE_LOGIT
     elif detail:
         ((is_foul, is_crossing),) = strip_logits(
@@ -192,6 +176,12 @@ def _approach(
     kind = Meeting.CROSSING if swapped or crosses else Meeting.TOUCH
     contact = Contact(kind, as_place(place), tuple(sorted(set(strokes))), course_guessed=not swapped)
     return Approach(contact, value, fork, swapped)
+
+
+def _is_corner(run: NDArray, closest: NDArray, width_px: float) -> bool:
+    """Whether a line is close to itself only where it turns back. Its two legs may run together as lines do at a dot."""
+    spans = run[:, 1] - run[:, 0]
+    return bool(spans.min() <= OWN_SPAN_POINTS + 1 and spans[closest].max() / 2 < PLAIN_WIDTHS * width_px)
 
 
 def _never_part(path: Points, other: Points) -> bool:

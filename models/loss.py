@@ -13,8 +13,6 @@ COARSE_WEIGHTS = torch.tensor([3.0, 2.0, 0.35, 1.5, 0.06])[:, None, None]
 # each pixel weighs less, or a few huge dots would outweigh all the small ones.
 USUAL_COVER = 0.12
 COVER_SIDE = 9
-# Lines are about 2 px wide in the maps, so this many thinnings leave only their middles.
-THINNINGS = 3
 
 
 def losses(fine: Tensor, coarse: Tensor, planes: Tensor) -> Tensor:
@@ -43,30 +41,3 @@ def losses(fine: Tensor, coarse: Tensor, planes: Tensor) -> Tensor:
     )
     errors = [binary_cross_entropy_with_logits(*pair, reduction="none").mean((0, 2, 3)) for pair in pairs]
     return 10 * torch.cat(errors)
-
-
-def cl_dice(fine: Tensor, planes: Tensor) -> Tensor:
-    """The centre-line Dice loss (arXiv 2003.07311) of the line map. It rewards lines that have no break."""
-
-    def stacked(maps: Tensor) -> Tensor:
-        # Pooling is several times faster with the batch as channels, and those last.
-        return maps[None].contiguous(memory_format=torch.channels_last)
-
-    judged = stacked((1 - planes[:, Plane.UNSURE_LINE]) * (1 - planes[:, Plane.DISC]))
-    seen, true = stacked(fine[:, 0].sigmoid()), stacked(planes[:, Plane.LINE])
-
-    def share_on(maps: Tensor, other: Tensor) -> Tensor:
-        middles = _soft_skeleton(maps) * judged
-        return ((middles * other).sum() + 1) / (middles.sum() + 1)
-
-    precision, recall = share_on(seen, true), share_on(true, seen)
-    return 1 - 2 * precision * recall / (precision + recall)
-
-
-def _soft_skeleton(maps: Tensor) -> Tensor:
-    skeleton = torch.zeros_like(maps)
-    for _ in range(THINNINGS):
-        thinner = -torch.maximum(max_pool2d(-maps, (3, 1), 1, (1, 0)), max_pool2d(-maps, (1, 3), 1, (0, 1)))
-        ridges = (maps - max_pool2d(thinner, 3, 1, 1)).relu()
-        skeleton, maps = skeleton + (1 - skeleton) * ridges, thinner
-    return skeleton

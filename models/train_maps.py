@@ -11,7 +11,7 @@ from . import START, weights
 from .batches import BATCH, Batch, batch, sample
 from .dataset import real_pages, tile_pool, validation_tiles
 from .learner import Learner, half_precision
-from .loss import cl_dice, losses
+from .loss import losses
 from .targets import Plane
 
 STEPS_PER_ROUND = 500
@@ -27,21 +27,17 @@ class Stage(NamedTuple):
     filter_rate: float
     other_rate: float
     odd_strokes: float
-    with_cl_dice: bool = False
 
 
 # Odd strokes differ so plainly from the rest that a short, gentle stage is enough to learn them.
-# clDice doubles the time of a step, so it comes last.
-STAGES = (Stage(52, 0.001, 0.0005, 0.0), Stage(7, 0.0003, 0.00015, 0.2), Stage(3, 0.0002, 0.0001, 0.2, True))
+STAGES = (Stage(52, 0.001, 0.0005, 0.0), Stage(7, 0.0003, 0.00015, 0.2))
 
 
-def batch_losses(net: nn.Module, samples: Batch, *, with_cl_dice: bool = False) -> Tensor:
+def batch_losses(net: nn.Module, samples: Batch) -> Tensor:
     pictures, planes = (torch.from_numpy(part) for part in samples)
     with half_precision():
         fine, coarse = net(pictures.permute(0, 3, 1, 2))
-    fine, planes = fine.contiguous().float(), planes.float().div_(255)
-    errors = losses(fine, coarse.contiguous().float(), planes)
-    return torch.cat([errors, cl_dice(fine, planes)[None]]) if with_cl_dice else errors
+    return losses(fine.contiguous().float(), coarse.contiguous().float(), planes.float().div_(255))
 
 
 def validation_batches(data: Path, cache: Path, seed: int) -> list[Batch]:
@@ -63,8 +59,7 @@ def train_maps(data: Path, cache: Path, seed: int) -> Path:
             rng, odd = np.random.default_rng([seed, done + number, 1]), stage.odd_strokes * SAMPLES_PER_ROUND
             samples = [sample(rng, tiles, pages, odd_stroke=at < odd) for at in range(SAMPLES_PER_ROUND)]
             for step in range(number * STEPS_PER_ROUND, (number + 1) * STEPS_PER_ROUND):
-                errors = batch_losses(learner.net, batch(rng, samples), with_cl_dice=stage.with_cl_dice)
-                learner.learn(errors.sum(), step)
+                learner.learn(batch_losses(learner.net, batch(rng, samples)).sum(), step)
             print(
                 f"round {done + number + 1}, validation: {_report(learner.average, validation)}", flush=True
             )

@@ -15,7 +15,7 @@ from sprouts_scan.referee.answers import answered_edges, answered_logit
 from sprouts_scan.referee.background import Background
 from sprouts_scan.referee.curls import CURL_LOGIT
 from sprouts_scan.referee.decision import Case, Outcome
-from sprouts_scan.referee.findings import Doubt, Reason
+from sprouts_scan.referee.findings import INKED_FOULS, Doubt, Reason
 from sprouts_scan.referee.gates import hidden_by, hidden_first
 from sprouts_scan.referee.meetings import Approach, approaches, fanned_out
 from sprouts_scan.referee.memory import Memory
@@ -164,7 +164,7 @@ class Comparison:
                 hidden
                 + next(filter(None, overlooked), [])
                 + self._unseen_dot(outcome)
-                + self._loose_scraps(outcome)
+                + (self._loose_scraps(outcome) or self._unseen_line(outcome))
                 + outcome.doubts
             )
         return replace(outcome, fouls=removed + outcome.fouls, doubts=doubts)
@@ -259,6 +259,23 @@ class Comparison:
             and edge.logit > POSSIBLE_LINE_LOGIT
             and min(edge.nodes) < self.before.dot_count
             and max(distances(read, end).min() for end in edge.path[[0, -1]]) > self.width
+        ][:1]
+
+    def _unseen_line(self, outcome: Outcome) -> list[Doubt]:
+        """A foul that does not show as ink may come of a line too faint to follow, if new ink at a dot is left over."""
+        if not outcome.fouls or any(foul.violation in INKED_FOULS for foul in outcome.fouls):
+            return []
+        read, at_dots = outcome.sketch.ink, Nearness([outcome.sketch.places], LABEL_WIDTHS * self.width)
+        return [
+            Doubt(Reason.FAINT_LINE, as_place(edge.middle), Question.LINE)
+            for edge in self.graph.edges
+            if edge.kind is Kind.INK
+            and edge.logit > FAINT_LOGIT
+            and edge.length > self.width
+            and at_dots.of(edge.path[[0, -1]]).any()
+            and distances(read, edge.middle).min() > self.width
+            and self.memory.view.maps.marks_at(edge.path).scribble.max() < SCRIBBLED
+            and self.background.added_strength(edge)
         ][:1]
 
     def _left_out(self, outcome: Outcome) -> list[Doubt]:

@@ -90,7 +90,7 @@ def test_the_truth_allows_for_handwriting_at_a_shared_dot(name):
 
 def test_strips_show_fouls_and_near_misses_with_a_line_along_their_middle(data):
     pages = [read_page(path) for path in page_files(data, validation=False)]
-    examples = strip_examples(np.random.default_rng(1), pages, 25)
+    examples = strip_examples(np.random.default_rng(1), pages, 60)
     assert {each.truths for each in examples} == {
         (False, False),
         (True, False),

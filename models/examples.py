@@ -8,11 +8,9 @@ from numpy.typing import NDArray
 
 from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import local_scale, project, resample
-from sprouts_scan.vision.classifiers import classify
 from sprouts_scan.vision.dot_rating import dot_features, mark_features
 from sprouts_scan.vision.edge_rating import edge_features
 from sprouts_scan.vision.fine_pass import View
-from sprouts_scan.vision.links import doubtful_links, link_features
 from sprouts_scan.vision.stroke_graph import Kind, build_graph
 
 from .scenes import Scene
@@ -41,7 +39,7 @@ def dot_examples(view: View, scene: Scene, *, alone: bool = False) -> Examples:
             del unclaimed[hits[0]]
 
 
-def edge_examples(view: View, scene: Scene, *, links: bool = False) -> Examples:
+def edge_examples(view: View, scene: Scene) -> Examples:
     """Only the game's lines count. Those of a diagram beside it are lines to the network, but not here."""
     graph = build_graph(view.dots, view.tracks or [])
     if not graph.edges:
@@ -51,12 +49,7 @@ def edge_examples(view: View, scene: Scene, *, links: bool = False) -> Examples:
     )
     paths = [edge.path for edge in graph.edges]
     shares, inked = lines.shares_of(paths), Nearness([e.path for e in graph.edges if e.kind is Kind.INK], 2.0)
-    indices, rows = np.arange(len(paths)), edge_features(graph, view)
-    if links:
-        indices = doubtful_links(graph, logits := classify("edge", rows))
-        rows = link_features(indices, graph, logits, view.detail) if len(indices) else rows[:0]
-    for index, features in zip(indices, rows, strict=True):
-        edge, share = graph.edges[index], shares[index]
+    for edge, features, share in zip(graph.edges, edge_features(graph, view), shares, strict=True):
         # A bridge beside a piece of skeleton is on the line too, but nothing needs it.
         needless = edge.kind is not Kind.INK and len(edge.path) > 8 and inked.share_of(edge.path[3:-3]) > 0.5
         if (share > ON_LINE_SHARES[0] and not needless) or share < ON_LINE_SHARES[1]:
@@ -67,5 +60,4 @@ EXAMPLES: dict[str, Callable[[View, Scene], Examples]] = {
     "mark": partial(dot_examples, alone=True),
     "dot": dot_examples,
     "edge": edge_examples,
-    "link": partial(edge_examples, links=True),
 }

@@ -15,12 +15,12 @@ from typing import Any
 import cv2
 import numpy as np
 import torch
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from sprouts_scan.simulator.real_pages import RealPage
 from sprouts_scan.sources.photo import Photo
 from sprouts_scan.vision import classifiers
-from sprouts_scan.vision.detail import Detail
 from sprouts_scan.vision.dots import DotCandidate
 from sprouts_scan.vision.fine_pass import View, view_of
 from sprouts_scan.vision.network import LEAST_PROBABILITY, InkMaps
@@ -47,10 +47,10 @@ STAINED_OPENINGS = 150
 STOPPED_GAMES = 300
 # One game in so many is kept out of the fit, to measure it.
 VALIDATION_EVERY = 6
-HIDDEN = {"mark": 32, "dot": 16, "edge": 24, "link": 8}
+HIDDEN = {"mark": 32, "dot": 16, "edge": 24}
 STEPS = 700
 # Weight decay draws a classifier towards the network's own opinion, which has seen far more.
-WEIGHT_DECAY = {"mark": 6e-4, "dot": 1e-3, "edge": 1e-3, "link": 1e-3}
+WEIGHT_DECAY = {"mark": 6e-4, "dot": 1e-3, "edge": 1e-3}
 # Punched holes, specks and pages with no game are far commoner in the scenes than in play, so a true dot counts this often.
 TRUE_DOT_WEIGHT = 2.5
 
@@ -116,16 +116,15 @@ def _rows(name: str, views: Path, seed: int, game: int, file: Path) -> list[tupl
     classifiers.fitted_weights.cache_clear()
     rng, rows = np.random.default_rng([seed, game, 3]), []
     for number, scene in enumerate(pickle.loads(file.read_bytes())):
-        pixels = ruled_over(rng, scene.jpeg)
-        photo = Photo("scene", pixels, (pixels.shape[1], pixels.shape[0]))
-        view = _unpacked(photo, *cached(views / f"{game}-{number}.pickle", partial(_packed_view, photo)))
+        view = _unpacked(*cached(views / f"{game}-{number}.pickle", partial(_packed_view, rng, scene)))
         rows += [(*example, game % VALIDATION_EVERY == 0) for example in EXAMPLES[name](view, scene)]
     return rows
 
 
-def _packed_view(photo: Photo) -> tuple[Any, ...]:
+def _packed_view(rng: Generator, scene: Scene) -> tuple[Any, ...]:
     """The maps are nearly empty, and only the normalised pictures are needed."""
-    view = view_of(photo)
+    pixels = ruled_over(rng, scene.jpeg)
+    view = view_of(Photo("scene", pixels, (pixels.shape[1], pixels.shape[0])))
     kept = {field.name: getattr(view, field.name) for field in fields(view)}
     sparse = [(at := np.flatnonzero(plane > LEAST_PROBABILITY), plane.ravel()[at]) for plane in view.maps[:3]]
     return (
@@ -137,17 +136,12 @@ def _packed_view(photo: Photo) -> tuple[Any, ...]:
 
 
 def _unpacked(
-    photo: Photo,
-    kept: dict[str, Any],
-    sparse: list[tuple[NDArray, NDArray]],
-    coarse: NDArray,
-    proposed: list[DotCandidate],
+    kept: dict[str, Any], sparse: list[tuple[NDArray, NDArray]], coarse: NDArray, proposed: list[DotCandidate]
 ) -> View:
     line, disc, centre = planes = np.zeros((3, *kept["normalised"].shape[:2]), np.float32)
     for plane, (at, values) in zip(planes, sparse, strict=True):
         plane.ravel()[at] = values
     view = replace(View(**kept), maps=InkMaps(line, disc, centre, coarse.astype(np.float32)))
-    view = replace(view, detail=Detail(photo, view.from_photo, ink_gain=view.ink_gain))
     vars(view)["proposed"] = proposed
     return view
 

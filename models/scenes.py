@@ -194,9 +194,7 @@ def stopped_scenes(rng: Generator, roomy: list[RealPage], strokes: Strokes) -> l
     if rng.random() < 0.4:
         game.lay_on(roomy[rng.integers(len(roomy))])
     game.board = game.board.rewound(int(rng.integers(1, len(game.board.turns) + 1)))
-    ink, _ = stopped_short(
-        rng, game.board, game.habits if rng.random() < 0.4 else random_habits(rng, strokes)
-    )
+    ink = stopped_short(rng, game.board, game.habits if rng.random() < 0.4 else random_habits(rng, strokes))
     shot = game.shoot(ink, "", game.board)
     return [_scene(shot.jpeg, ink, shot.camera)]
 

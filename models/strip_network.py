@@ -7,7 +7,8 @@ from sprouts_scan.vision.strips import COLUMNS, ROWS
 INPUT_SHAPE = (5, ROWS, COLUMNS)
 
 
-def strip_network(logits: int) -> nn.Sequential:
+def strip_network() -> nn.Sequential:
+    """Gives two logits for each strip: a foul, and that the foul is a crossing."""
     convolutions = [
         nn.Conv2d(INPUT_SHAPE[0], 16, 5, 2, 2),
         nn.Conv2d(16, 32, 3, (1, 2), 1),
@@ -23,5 +24,5 @@ def strip_network(logits: int) -> nn.Sequential:
         *(step for layer in convolutions for step in (layer, nn.ReLU())),
         nn.MaxPool2d((1, COLUMNS // 8)),
         nn.Flatten(),
-        nn.Linear(96, logits),
+        nn.Linear(96, 2),
     )

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.spatial import KDTree
 
-from sprouts_scan.polyline import Vector, arc_lengths, distances, heading, normals, resample, smooth
+from sprouts_scan.polyline import arc_lengths, distances, heading, normals, resample, smooth
 from sprouts_scan.simulator.board import Board, Turn
 from sprouts_scan.simulator.close_calls import DOT_ROOM_MM, REACH_MM, STEP_MM
 from sprouts_scan.simulator.contacts import MIN_DOT_WIDTH_MM
@@ -90,14 +90,8 @@ def game_scene(rng: Generator, board: Board, strokes: Strokes) -> Ink:
     return _drawn(rng, board.rewound(played), strokes, dips=rng.random() < DIPS)
 
 
-def stopped_scene(rng: Generator, board: Board, strokes: Strokes) -> tuple[Ink, Vector]:
-    """Also the middle of the gap."""
-    played = int(rng.integers(1, min(MAX_TURNS, len(board.turns)) + 1))
-    return stopped_short(rng, board.rewound(played), random_habits(rng, strokes))
-
-
-def stopped_short(rng: Generator, board: Board, habits: Habits) -> tuple[Ink, Vector]:
-    """The game, whose last move stops short of its dot, and the middle of that gap. Half are loose ends."""
+def stopped_short(rng: Generator, board: Board, habits: Habits) -> Ink:
+    """The game, whose last move stops short of its dot. Half are loose ends."""
     hand, last = Hand(rng, habits, board), board.turns[-1]
     ink, loose = hand.starting_dots(), rng.random() < 0.5
     for count, turn in enumerate(board.turns[:-1]):
@@ -108,7 +102,7 @@ def stopped_short(rng: Generator, board: Board, habits: Habits) -> tuple[Ink, Ve
     path = resample(last.path, STEP_MM)
     kept = path[: np.flatnonzero(distances(path, centre) > gap_mm).max(initial=0)]
     if len(kept) < len(path) // 3:
-        return ink + hand.turn(board.rewound(len(board.turns) - 1), last), centre
+        return ink + hand.turn(board.rewound(len(board.turns) - 1), last)
     move = hand.turn(
         board.rewound(len(board.turns) - 1), Turn(last.start, None, kept, (kept[len(kept) // 2],))
     )
@@ -116,7 +110,7 @@ def stopped_short(rng: Generator, board: Board, habits: Habits) -> tuple[Ink, Ve
         move.lines[0] = replace(
             move.lines[0], path=resample(np.vstack([move.lines[0].path, centre]), STEP_MM)
         )
-    return ink + move, (kept[-1] + centre) / 2
+    return ink + move
 
 
 def _drawn(rng: Generator, board: Board, strokes: Strokes, *, dips: bool) -> Ink:

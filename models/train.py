@@ -2,7 +2,6 @@
 
 import argparse
 import shutil
-from functools import partial
 from pathlib import Path
 
 import cv2
@@ -12,7 +11,7 @@ from .dataset import real_pages
 from .fit import fit_classifiers
 from .train_maps import train_maps
 from .train_patches import train_patches
-from .train_strips import LINKS, MEETINGS, train_strips
+from .train_strips import train_strips
 
 HERE = Path(__file__).parent
 
@@ -32,8 +31,7 @@ def main() -> None:
     for name, train in (
         ("ink.onnx", train_maps),
         ("dots.onnx", train_patches),
-        ("meetings.onnx", partial(train_strips, MEETINGS)),
-        ("links.onnx", partial(train_strips, LINKS)),
+        ("meetings.onnx", train_strips),
     ):
         shutil.copyfile(train(args.data, args.cache, args.seed), HERE / name)
     pages = real_pages(args.data, args.cache, validation=False)

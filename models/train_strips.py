@@ -1,78 +1,62 @@
-"""Trains the two networks that read strips, in rounds that can be resumed."""
+"""Trains the strip network, in rounds that can be resumed."""
 
-from collections.abc import Callable
-from functools import cache as remembered
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, pad
+from torch.nn.functional import binary_cross_entropy_with_logits
 
-from sprouts_scan.simulator.real_pages import RealPage
 from sprouts_scan.vision.strips import planes_of
 
 from . import weights
-from .close_ups import Example, varied
 from .dataset import cached, real_pages
 from .learner import Learner, half_precision
-from .links import link_examples
 from .strip_network import INPUT_SHAPE, strip_network
-from .strips import strip_examples
+from .strips import Example, strip_examples, varied
 
+FILES = 20
 SCENES_PER_FILE = 2500
+VALIDATION_SCENES = 2500
+ROUNDS = 26
 STEPS_PER_ROUND = 600
 BATCH = 48
 FILTER_RATE = 0.006
 OTHER_RATE = 0.002
 
 
-class Course(NamedTuple):
-    name: str
-    examples: Callable[[Generator, list[RealPage], int], list[Example]]
-    files: int
-    rounds: int
+def strip_file(data: Path, cache: Path, seed: int, number: int) -> list[Example]:
+    """File 0 is for validation, from the pages and strokes of writers who are kept out of training."""
 
+    def make() -> list[Example]:
+        pages, rng = real_pages(data, cache, validation=not number), np.random.default_rng([seed, number, 6])
+        return strip_examples(rng, pages, SCENES_PER_FILE if number else VALIDATION_SCENES)
 
-MEETINGS = Course("meetings", strip_examples, 20, 26)
-LINKS = Course("links", link_examples, 6, 14)
-
-
-def strip_files(course: Course, data: Path, cache: Path, seed: int) -> list[list[Example]]:
-    """The first file is for validation, from the pages and strokes of writers who are kept out of training."""
-    pages = remembered(partial(real_pages, data, cache))
-
-    def make(number: int) -> list[Example]:
-        rng = np.random.default_rng([seed, number, 6])
-        return course.examples(rng, pages(validation=not number), SCENES_PER_FILE)
-
-    return [
-        cached(cache / course.name / f"{seed}-{n}.pickle", partial(make, n)) for n in range(course.files + 1)
-    ]
+    return cached(cache / "strips" / f"{seed}-{number}.pickle", make)
 
 
 def _losses(net: nn.Module, rng: Generator, examples: list[Example]) -> Tensor:
-    """A row for each example, and a column for each of its truths."""
-    planes = torch.from_numpy(planes_of([varied(rng, example.strip) for example in examples]))
-    truths = torch.tensor([example.truths for example in examples]).float()
+    """For each example: on whether it is a foul, and on the kind if it is one."""
+    planes = torch.from_numpy(planes_of([varied(rng, example) for example in examples]))
+    truth = torch.tensor([(example.is_foul, example.is_crossing) for example in examples]).float()
     with half_precision():
         logits = net(planes.permute(0, 3, 1, 2))
-    counted = pad(truths[:, :-1], (1, 0), value=1)
-    return binary_cross_entropy_with_logits(logits.float(), truths, counted, reduction="none")
+    errors = binary_cross_entropy_with_logits(logits.float(), truth, reduction="none")
+    return errors * torch.stack([torch.ones(len(truth)), truth[:, 0]], 1)
 
 
-def train_strips(course: Course, data: Path, cache: Path, seed: int) -> Path:
+def train_strips(data: Path, cache: Path, seed: int) -> Path:
     """Returns the file with the weights."""
     torch.manual_seed(seed)
-    validation, *files = strip_files(course, data, cache, seed)
-    examples, out = [example for file in files for example in file], cache / f"{course.name}-{seed}.onnx"
-    true = np.sum([example.truths for example in validation], axis=0)
-    learner = Learner(strip_network(len(true)), FILTER_RATE, OTHER_RATE, course.rounds * STEPS_PER_ROUND)
-    print(f"{course.name}: {len(examples)} strips; {len(validation)} held out, true {true}")
-    for number in learner.rounds(cache / f"checkpoint-{course.name}-{seed}.pt", course.rounds):
+    validation, *files = map(partial(strip_file, data, cache, seed), range(FILES + 1))
+    examples, out = [example for file in files for example in file], cache / f"meetings-{seed}.onnx"
+    learner = Learner(strip_network(), FILTER_RATE, OTHER_RATE, ROUNDS * STEPS_PER_ROUND)
+    print(
+        f"{len(examples)} strips; {len(validation)} held out, {sum(e.is_foul for e in validation)} of them fouls"
+    )
+    for number in learner.rounds(cache / f"checkpoint-meetings-{seed}.pt", ROUNDS):
         rng = np.random.default_rng([seed, number, 7])
         for step in range(number * STEPS_PER_ROUND, (number + 1) * STEPS_PER_ROUND):
             chosen = [examples[index] for index in rng.integers(len(examples), size=BATCH)]
@@ -80,7 +64,8 @@ def train_strips(course: Course, data: Path, cache: Path, seed: int) -> Path:
         with torch.no_grad():
             parts = (validation[at : at + BATCH] for at in range(0, len(validation), BATCH))
             errors = torch.cat([_losses(learner.average, rng, part) for part in parts])
-        report = f"loss {errors[:, 0].mean():.4f}, wrong {(errors > np.log(2)).sum(0).tolist()}"
-        print(f"{course.name} round {number + 1}: {report}", flush=True)
+        misjudged, misnamed = (errors > np.log(2)).sum(0).tolist()
+        report = f"loss {errors[:, 0].mean():.4f}, {misjudged} misjudged, {misnamed} misnamed"
+        print(f"strip round {number + 1}: {report}", flush=True)
         weights.save_batched(learner.average, "strips", INPUT_SHAPE, out)
     return out

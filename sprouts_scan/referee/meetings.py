@@ -154,9 +154,7 @@ def _approach(
     if beyond.max() < FREE_WIDTHS or (first is second and not swapped and _is_corner(run, closest, width_px)):
         value = FREE_LOGIT
     elif detail:
-        ((is_foul, is_crossing),) = strip_logits(
-            "meetings.onnx", [strip_along(detail, first.path, other, rim)]
-        ).tolist()
+        ((is_foul, is_crossing),) = strip_logits([strip_along(detail, first.path, other, rim)]).tolist()
         value = is_foul + max(0.0, value - MAPS_LOGIT) * (beyond.min() > FREE_WIDTHS)
         # Unless its course is known, the guide may have turned onto the other line where the two cross.
         crosses = is_crossing > 0 or (crosses and strokes[0] >= first_new and met.max() > MARKED)

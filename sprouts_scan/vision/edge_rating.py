@@ -14,7 +14,6 @@ from sprouts_scan.vision.classifiers import classify
 from sprouts_scan.vision.dots import DotCandidate
 from sprouts_scan.vision.fine_pass import View
 from sprouts_scan.vision.illumination import PAPER_LEVEL, sample
-from sprouts_scan.vision.links import doubtful_links, link_features
 from sprouts_scan.vision.network import logit
 from sprouts_scan.vision.quality import BLANK_CONTRAST, contrast_of
 from sprouts_scan.vision.stroke_graph import Edge, Kind, StrokeGraph, all_points, build_graph
@@ -67,10 +66,7 @@ def stroke_graph(view: View, dots: list[DotCandidate] | None = None) -> StrokeGr
         & (at_a_dot > PLAIN_SHARE)
         & (features[:, _LENGTH] > np.log(2 * LONG_LINE_WIDTHS))
     )
-    fitted = classify("edge", features)
-    if len(links := doubtful_links(graph, fitted)):
-        fitted[links] = classify("link", link_features(links, graph, fitted, view.detail))
-    fitted = np.maximum(fitted, np.where(plain, PLAIN_LOGIT, -np.inf))
+    fitted = np.maximum(classify("edge", features), np.where(plain, PLAIN_LOGIT, -np.inf))
     # The pieces of one chain are rated alike, so together they must not count as so many witnesses.
     shares, sure = np.sqrt(features[:, _SHARE]), np.interp(fitted, UNSURE_LOGITS, (1, 0, 0, 1))
     weights = shares + sure * (shares.clip(LEAST_WEIGHT) - shares)

@@ -1,6 +1,6 @@
-"""Strips of the photo's own pixels, for the networks that look at links and at lines that come close.
+"""A network looks at each place where two lines come close, in the photo's own pixels.
 
-A strip follows a line, so that this runs straight along its middle.
+It is shown a strip that follows one of the lines, so that this line runs straight along its middle.
 """
 
 from collections.abc import Sequence
@@ -64,7 +64,7 @@ def planes_of(strips: Sequence[Strip]) -> NDArray[np.float32]:
     return np.concatenate([INK_STRENGTH[stack[..., :3]], stack[..., 3:] / np.float32(255)], axis=-1)
 
 
-def strip_logits(model: str, strips: Sequence[Strip]) -> NDArray[np.float32]:
-    """A row for each strip."""
+def strip_logits(strips: Sequence[Strip]) -> NDArray[np.float32]:
+    """A row for each strip: the logits that the lines there are a foul, and that such a foul is a crossing."""
     planes = np.ascontiguousarray(planes_of(strips).transpose(0, 3, 1, 2))
-    return session(model).run(None, {"strips": planes})[0]
+    return session("meetings.onnx").run(None, {"strips": planes})[0]

@@ -2,7 +2,6 @@ import cv2
 import numpy as np
 import pytest
 from sprouts_scan.models.batches import batch, sample
-from sprouts_scan.models.links import link_examples
 from sprouts_scan.models.sheets import random_board, random_sheet
 from sprouts_scan.models.strips import strip_examples
 from sprouts_scan.models.targets import Plane
@@ -91,18 +90,10 @@ def test_the_truth_allows_for_handwriting_at_a_shared_dot(name):
 def test_strips_show_fouls_and_near_misses_with_a_line_along_their_middle(data):
     pages = [read_page(path) for path in page_files(data, validation=False)]
     examples = strip_examples(np.random.default_rng(1), pages, 60)
-    assert {each.truths for each in examples} == {
+    assert {(each.is_foul, each.is_crossing) for each in examples} == {
         (False, False),
         (True, False),
         (True, True),
     }
     across = np.mean([each.strip[..., :3] for each in examples], axis=(0, 2, 3))
     assert abs(across.argmin() - len(across) / 2) < 3
-
-
-def test_true_links_have_more_ink_along_their_middle_than_false_ones(data):
-    pages = [read_page(path) for path in page_files(data, validation=False)]
-    light = {True: [], False: []}
-    for strip, (is_line,) in link_examples(np.random.default_rng(1), pages, 20):
-        light[is_line].append(strip[len(strip) // 2, strip[0, :, 4] > 0, :3].mean())
-    assert np.median(light[True]) < np.median(light[False]) - 10

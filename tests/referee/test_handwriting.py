@@ -240,3 +240,11 @@ def test_a_fourth_line_that_stops_short_is_not_carried_through_its_dot_to_the_ne
     fourth = line(RIGHT, (25, -12), (12, -2.5), (3.2, 0.6)) + dots((25, -11))
     ruling = referee.judge(View(2, px_per_mm=6).photo(before + fourth))
     assert codes(ruling.violations) == ["degree_exceeded"]
+
+
+@pytest.mark.parametrize("end", [(0, -48), (22, -44), (-20, -46)])
+def test_a_dot_too_many_is_no_foul_while_faint_new_ink_at_it_is_unexplained(end):
+    foul, stub = SECOND_MOVE + dots((25, -18.6)), line(ARCH, end)
+    assert codes(after_one_move(foul)[1].violations) == ["extra_dot"]
+    _, ruling = after_one_move(foul + Ink([replace(mark, left=0.25, smear_mm=0.1) for mark in stub.marks]))
+    assert (ruling.verdict, ruling.doubts[0].question) == ("unresolved", "line")

@@ -68,24 +68,12 @@ def test_the_edge_of_a_shadow_is_no_glare():
     assert only_game(as_photo(pixels)) == READ
 
 
-def half_out_of_focus():
+def test_a_photo_that_is_half_out_of_focus_is_read_or_called_blurred():
     pixels = View().pixels(FINISHED)
     soft = np.clip((np.arange(720) - 300) / 120, 0, 1)[:, None]
-    return scan(
+    found = scan(
         as_photo((pixels * (1 - soft) + cv2.GaussianBlur(pixels, (0, 0), 4.5) * soft).astype(np.uint8))
     )
-
-
-def test_a_photo_that_is_half_out_of_focus_is_not_misread():
-    (game,) = half_out_of_focus().games
-    assert game.verdict == "unresolved" or game.result.winner == "second"
-
-
-@pytest.mark.xfail(
-    strict=True, reason="Lines far out of focus look like ghosts, so the doubt is `faint_line`."
-)
-def test_a_photo_that_is_half_out_of_focus_is_read_or_called_blurred():
-    found = half_out_of_focus()
     assert set(all_doubts(found)) == {"blurred"} or found.games[0].result.winner == "second"
 
 

@@ -2,18 +2,25 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from sprouts_scan.game.drawing import Drawing
 from sprouts_scan.game.ruling import Finding, Ruling, Verdict
-from sprouts_scan.polyline import as_place, project
+from sprouts_scan.nearness import Nearness
+from sprouts_scan.polyline import as_place, point_at, project
 from sprouts_scan.referee.change import FADED
 from sprouts_scan.referee.findings import Reason
 from sprouts_scan.referee.following import follow, recall
+from sprouts_scan.referee.memory import Memory
 from sprouts_scan.rules.position import same_position
 from sprouts_scan.rules.violations import Violation
+from sprouts_scan.vision.edge_rating import FIRM
 from sprouts_scan.vision.fine_pass import View
 
 # Each costs a whole comparison, and the less is left of a game, the more other games it fits.
 MOST_MOVES_BACK = 2
+# An eraser that spares a dot leaves a line up to this many dot widths from its middle.
+ERASER_SPARES_WIDTHS = 1.0
 
 
 def reconsidered(ruling: Ruling, before: Drawing, view: View) -> Ruling:
@@ -37,19 +44,34 @@ def reconsidered(ruling: Ruling, before: Drawing, view: View) -> Ruling:
         # Moves that read otherwise than before may only be misread, so it takes missing ink to call a foul.
         if not gone and (fit.moves or not lost):
             return replace(ruling, take_back=back)
-        foul = _ink_removed(before, earlier, view)
+        memory = recall(earlier, view)
+        assert memory, "The photo has just been ruled on against this drawing."
+        if not gone and _ends_remain(before, memory):
+            return replace(ruling, take_back=back)
+        foul = _ink_removed(before, memory)
         return Ruling("", Verdict.ILLEGAL, ruling.drawing or fit.drawing, violations=(foul,), take_back=back)
     return ruling
 
 
-def _ink_removed(before: Drawing, earlier: Drawing, view: View) -> Finding:
+def _ends_remain(before: Drawing, memory: Memory) -> bool:
+    """Whether each missing line still sets out from its old dot, as it does under a sleeve. An eraser spares less."""
+    old, width = len(memory.drawing.dots), memory.dot_width_px
+    ink = Nearness([memory.view.maps.on_lines(FIRM).astype(float)], memory.tolerance_px)
+    paths = [
+        memory.carry(line.path[:: 1 if line.start < old else -1])
+        for line in before.lines[len(memory.drawing.lines) :]
+        if min(line.start, line.end) < old
+    ]
+    return bool(ink.of(np.array([point_at(path, ERASER_SPARES_WIDTHS * width) for path in paths])).all())
+
+
+def _ink_removed(before: Drawing, memory: Memory) -> Finding:
+    earlier, view = memory.drawing, memory.view
     first, last = earlier.position.moves_played + 1, before.position.moves_played
     message = (
         f"Move {last} is gone, or is not as it was accepted. Draw it again, or take it back."
         if first == last
         else f"Moves {first} and {last} are gone, or are not as they were accepted. Draw them again, or take them back."
     )
-    memory = recall(earlier, view)
-    assert memory, "The photo has just been ruled on against this drawing."
     place = project(view.to_photo, memory.carry(before.places[[len(earlier.dots)]])[0])
     return Finding(Violation.INK_REMOVED.value, message, *as_place(place))

@@ -7,12 +7,14 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import Points, Vector, distances, heading, length
+from sprouts_scan.polyline import Points, Vector, distances, heading, length, resample
 from sprouts_scan.simulator import clutter, marks
-from sprouts_scan.simulator.board import Board
+from sprouts_scan.simulator.board import Board, Turn
 from sprouts_scan.simulator.camera import Camera
+from sprouts_scan.simulator.close_calls import STEP_MM
+from sprouts_scan.simulator.contacts import MIN_DOT_WIDTH_MM
 from sprouts_scan.simulator.fouls import FOULS, foul_turn
-from sprouts_scan.simulator.hand import Hand
+from sprouts_scan.simulator.hand import Habits, Hand
 from sprouts_scan.simulator.hasty import hasty_board, hasty_turn
 from sprouts_scan.simulator.marks import Ink
 from sprouts_scan.simulator.page import noise_field
@@ -21,7 +23,6 @@ from sprouts_scan.simulator.real_pages import RealPage
 from sprouts_scan.simulator.sequences import BLANK_MM, CLOSE_FOULS, SimulatedGame, ink_points
 
 from .sheets import Strokes, pick, random_habits
-from .strip_scenes import stopped_short
 
 # Small photos are quick to make. Most are close-ups, which show as much of a game as a large photo of the page.
 SIZE_PX = (840, 1080)
@@ -37,6 +38,9 @@ BLOTTED = 0.45
 BLOT_SHARES = (0.25, 0.7)
 # A stain has this share of a blot's ink.
 STAIN_SHARES = (0.12, 0.4)
+# In dot widths, how far short a move stops: as hands do, or so far that it has a loose end.
+ORDINARY_GAPS = (0.3, 1.9)
+LOOSE_GAPS = (2.8, 8.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,9 +198,26 @@ def stopped_scenes(rng: Generator, roomy: list[RealPage], strokes: Strokes) -> l
     if rng.random() < 0.4:
         game.lay_on(roomy[rng.integers(len(roomy))])
     game.board = game.board.rewound(int(rng.integers(1, len(game.board.turns) + 1)))
-    ink = stopped_short(rng, game.board, game.habits if rng.random() < 0.4 else random_habits(rng, strokes))
+    ink = _stopped_short(rng, game.board, game.habits if rng.random() < 0.4 else random_habits(rng, strokes))
     shot = game.shoot(ink, "", game.board)
     return [_scene(shot.jpeg, ink, shot.camera)]
+
+
+def _stopped_short(rng: Generator, board: Board, habits: Habits) -> Ink:
+    hand, before, last = Hand(rng, habits, board), board.rewound(len(board.turns) - 1), board.turns[-1]
+    ink, loose = hand.by_turn(len(before.turns))[-1], rng.random() < 0.5
+    centre, radius = min(ink.dots, key=lambda dot: distances(last.path[-1:], dot[0])[0])
+    width_mm = max(MIN_DOT_WIDTH_MM, 2 * np.median([radius for _, radius in ink.dots]))
+    gap_mm = radius + width_mm * rng.uniform(*(LOOSE_GAPS if loose else ORDINARY_GAPS))
+    path = resample(last.path, STEP_MM)
+    kept = path[: np.flatnonzero(distances(path, centre) > gap_mm).max(initial=0)]
+    if len(kept) < len(path) // 3:
+        return ink + hand.turn(before, last)
+    move = hand.turn(before, Turn(last.start, None, kept, (kept[len(kept) // 2],)))
+    if not loose:
+        meant = resample(np.vstack([move.lines[0].path, centre]), STEP_MM)
+        move.lines[0] = replace(move.lines[0], path=meant)
+    return ink + move
 
 
 def ruled_over(rng: Generator, jpeg: bytes) -> NDArray[np.uint8]:

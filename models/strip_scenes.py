@@ -1,4 +1,4 @@
-"""Small simulated scenes whose last move comes close to an old line, or stops short of its dot."""
+"""Small simulated scenes whose last move comes close to an old line."""
 
 from dataclasses import replace
 
@@ -9,8 +9,7 @@ from scipy.spatial import KDTree
 from sprouts_scan.polyline import arc_lengths, distances, heading, normals, resample, smooth
 from sprouts_scan.simulator.board import Board, Turn
 from sprouts_scan.simulator.close_calls import DOT_ROOM_MM, REACH_MM, STEP_MM
-from sprouts_scan.simulator.contacts import MIN_DOT_WIDTH_MM
-from sprouts_scan.simulator.hand import Habits, Hand
+from sprouts_scan.simulator.hand import Hand
 from sprouts_scan.simulator.hasty import hasty_board
 from sprouts_scan.simulator.marks import Ink
 from sprouts_scan.simulator.page import A4_MM
@@ -31,9 +30,6 @@ MAX_TURNS = 5
 # across that line, or away from it.
 HOOKS = 0.3
 HOOK_MM = (3.0, 16.0)
-# In dot widths, how far short a move stops: as hands do, or so far that it has a loose end.
-ORDINARY_GAPS = (0.3, 1.9)
-LOOSE_GAPS = (2.8, 8.0)
 
 
 def fork_scene(rng: Generator, strokes: Strokes) -> Ink:
@@ -90,35 +86,10 @@ def game_scene(rng: Generator, board: Board, strokes: Strokes) -> Ink:
     return _drawn(rng, board.rewound(played), strokes, dips=rng.random() < DIPS)
 
 
-def stopped_short(rng: Generator, board: Board, habits: Habits) -> Ink:
-    """The game, whose last move stops short of its dot. Half are loose ends."""
-    hand, last = Hand(rng, habits, board), board.turns[-1]
-    ink, loose = hand.starting_dots(), rng.random() < 0.5
-    for count, turn in enumerate(board.turns[:-1]):
-        ink += hand.turn(board.rewound(count), turn)
-    centre, radius = min(ink.dots, key=lambda dot: distances(last.path[-1:], dot[0])[0])
-    width_mm = max(MIN_DOT_WIDTH_MM, 2 * np.median([radius for _, radius in ink.dots]))
-    gap_mm = radius + width_mm * rng.uniform(*(LOOSE_GAPS if loose else ORDINARY_GAPS))
-    path = resample(last.path, STEP_MM)
-    kept = path[: np.flatnonzero(distances(path, centre) > gap_mm).max(initial=0)]
-    if len(kept) < len(path) // 3:
-        return ink + hand.turn(board.rewound(len(board.turns) - 1), last)
-    move = hand.turn(
-        board.rewound(len(board.turns) - 1), Turn(last.start, None, kept, (kept[len(kept) // 2],))
-    )
-    if not loose:
-        move.lines[0] = replace(
-            move.lines[0], path=resample(np.vstack([move.lines[0].path, centre]), STEP_MM)
-        )
-    return ink + move
-
-
 def _drawn(rng: Generator, board: Board, strokes: Strokes, *, dips: bool) -> Ink:
     hand = Hand(rng, random_habits(rng, strokes), board)
-    ink, (*earlier, last) = hand.starting_dots(), board.turns
-    for count, turn in enumerate(earlier):
-        ink += hand.turn(board.rewound(count), turn)
-    before = board.rewound(len(earlier))
+    before, last = board.rewound(len(board.turns) - 1), board.turns[-1]
+    ink = hand.by_turn(len(before.turns))[-1]
     if rng.random() < GHOSTS:
         ink = hand.turn(before, last, pick(rng, CALLS), ink).erased(rng) + ink
     if dips:

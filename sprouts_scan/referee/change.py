@@ -5,59 +5,45 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
 
 from sprouts_scan.game.drawing import Answer, Question
-from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import Points, as_place, distances
 from sprouts_scan.referee.answers import answered_edges, answered_logit
 from sprouts_scan.referee.background import Background
 from sprouts_scan.referee.curls import CURL_LOGIT
 from sprouts_scan.referee.decision import Case, Outcome
-from sprouts_scan.referee.findings import INKED_FOULS, Doubt, Reason
+from sprouts_scan.referee.findings import Doubt, Reason
 from sprouts_scan.referee.gates import hidden_by, hidden_first
 from sprouts_scan.referee.meetings import Approach, approaches, fanned_out
 from sprouts_scan.referee.memory import Memory
 from sprouts_scan.referee.pruning import worth_weighing
-from sprouts_scan.referee.search import ERASED, SCRIBBLED, Prior
+from sprouts_scan.referee.residual_ink import GHOST_STRENGTH, LABEL_WIDTHS, ResidualInk
+from sprouts_scan.referee.search import SCRIBBLED, Prior
 from sprouts_scan.rules.embedding import embed
 from sprouts_scan.rules.position import same_position
 from sprouts_scan.rules.sketch import Sketch, Stroke
 from sprouts_scan.rules.violations import Foul, Violation, judge_change
+from sprouts_scan.vision.dots import DotCandidate
 from sprouts_scan.vision.illumination import PAPER_LEVEL, sample
-from sprouts_scan.vision.quality import BLANK_CONTRAST, Conditions, contrast_of
-from sprouts_scan.vision.stroke_graph import HOPELESS_LOGIT, Kind
+from sprouts_scan.vision.quality import BLANK_CONTRAST, Conditions, contrast_of, cover_along, unseen_along
+from sprouts_scan.vision.stroke_graph import HOPELESS_LOGIT
 
 # A dot lies on an old line if that passes within this share of its radius.
 ON_LINE_RADII = 0.8
-# An old line is seen where the line map is above this. It may show a break of this many dot widths.
-SEEN_LINE = 0.3
+# An old line may show a break of this many dot widths.
 MAX_BREAK_WIDTHS = 3.0
 # It is gone if less than this share is seen, and its place takes less than this share of what the other lines take.
 GONE_SHARE = 0.3
 STILL_THERE_SHARE = 0.42
 # An old dot is seen down to this logit.
 SEEN_DOT_LOGIT = -3.0
-# A bare mark within this many dot widths of a dot is its label.
-LABEL_WIDTHS = 2.6
-# Left-out marks with this logit, and lines also this many dot widths long, may be all that shows of a faint move.
-# Where no move was found, any likely dot may, and new ink down to the second logit.
-PLAIN_LOGIT = 2.0
-FAINT_LOGIT = -4.5
-FLOATING_WIDTHS = 4.0
-# Three ghosts in four have less than this share of the game's darkness.
-GHOST_STRENGTH = 0.35
-# Ink with this logit may be a line.
-POSSIBLE_LINE_LOGIT = -1.5
 
 OVERLOOKED = (
     "This dot may have been here from the start, too faint to count. If so, correct the reading; "
     "if not, check the move."
 )
 FADED = "This line has faded since it was accepted. Draw over it, or take its move back if it was rubbed out."
-
-_AROUND_PX = np.array([(x, y) for x in (-3, 0, 3) for y in (-3, 0, 3)])
 
 
 class Comparison:
@@ -155,18 +141,12 @@ class Comparison:
 
     def checked(self, outcome: Outcome) -> Outcome:
         """The outcome, with what its reading does not speak of: old ink that is missing, and new ink left out."""
-        removed, hidden = self._missing_ink()
-        if outcome.legal:
-            doubts = hidden + (self._left_out(outcome) or self._new_blot(outcome))
-        else:
+        removed, doubts = self._missing_ink()
+        residual = ResidualInk(outcome, self.graph, self.background)
+        if not outcome.legal:
             overlooked = (self._overlooked_dots(each.sketch) for each in (outcome, *outcome.close))
-            doubts = (
-                hidden
-                + next(filter(None, overlooked), [])
-                + self._unseen_dot(outcome)
-                + (self._loose_scraps(outcome) or self._unseen_line(outcome))
-                + outcome.doubts
-            )
+            doubts += next(filter(None, overlooked), []) + self._unseen_dot(outcome, residual.dots)
+        doubts += residual.doubts() + outcome.doubts
         return replace(outcome, fouls=removed + outcome.fouls, doubts=doubts)
 
     def _missing_ink(self) -> tuple[list[Foul], list[Doubt]]:
@@ -188,6 +168,8 @@ class Comparison:
                     hidden_by(self.conditions, place, self.width)
                     or Doubt(Reason.UNCLEAR_DOT, as_place(place))
                 )
+        if any(doubt.reason is Reason.COVERED for doubt in doubts):
+            gone = []
         return gone[:1], hidden_first(doubts)[:1]
 
     def _missing_line(self, line: int, unseen: set[int]) -> Foul | Doubt | None:
@@ -195,9 +177,8 @@ class Comparison:
         if self.memory.drawing.lines[line].traced:
             return None
         stroke, view = self.old_lines[line], self.memory.view
-        around, faded = stroke.path[:, None] + _AROUND_PX, self.background.has_faded(stroke.path)
-        seen = np.maximum(sample(view.maps.line, around), sample(view.maps.disc, around)).max(1)
-        absent = (seen < SEEN_LINE) | faded
+        faded = self.background.has_faded(stroke.path)
+        absent = unseen_along(stroke.path, view) | faded
         if absent.sum() < MAX_BREAK_WIDTHS * self.width and absent.mean() < 0.5:
             return None
         stretch, is_gone = stroke.path[absent], absent.mean() > 1 - GONE_SHARE
@@ -210,6 +191,8 @@ class Comparison:
             return removed if is_gone and with_dot and not self.background.is_as_it_was(stretch) else None
         if doubt := hidden_by(self.conditions, middle, self.width):
             return doubt
+        if (rim := cover_along(stroke.path, view, self.width)) is not None:
+            return Doubt(Reason.COVERED, as_place(rim))
         # A pale line along the ruling may have been taken off with it.
         on_print = (sample(view.printed, stretch) < (1 - BLANK_CONTRAST) * PAPER_LEVEL).mean() > 0.5
         pale = ink < max(BLANK_CONTRAST, STILL_THERE_SHARE * self._usual_contrast)
@@ -229,7 +212,7 @@ class Comparison:
             and distances(self.memory.ink, place).min() > self.width
         ]
 
-    def _unseen_dot(self, outcome: Outcome) -> list[Doubt]:
+    def _unseen_dot(self, outcome: Outcome, marks: list[DotCandidate]) -> list[Doubt]:
         """A dot is called missing only from a plain, bare curve. A new mark beside it may be the dot, or a pale dot's letter."""
         sketch = outcome.sketch
         if not any(foul.violation is Violation.MISSING_DOT for foul in outcome.fouls):
@@ -239,97 +222,9 @@ class Comparison:
             return [Doubt(Reason.FAINT_LINE, as_place(curves[len(curves) // 2]), Question.LINE)]
         return [
             Doubt(Reason.UNCLEAR_DOT, as_place(curves[gaps.argmin()]), Question.DOT)
-            for dot in self.graph.dots[self.before.dot_count :]
+            for dot in marks
             if dot.logit > SEEN_DOT_LOGIT
-            and max(dot.crossed_out, dot.scribbled) < ERASED
             and (gaps := distances(curves, dot.place)).min() < LABEL_WIDTHS * self.width
             and distances(sketch.places, dot.place).min() > LABEL_WIDTHS * self.width
             and not answered_logit(0, Question.DOT, curves[[gaps.argmin()]], self.answers, self.width)
-        ][:1]
-
-    def _loose_scraps(self, outcome: Outcome) -> list[Doubt]:
-        """Bare dots fit a first move in several ways. A foul that leaves ink at its dots unexplained may be the wrong way."""
-        if self.old_lines or not outcome.fouls:
-            return []
-        read = outcome.sketch.ink
-        return [
-            Doubt(Reason.FAINT_LINE, as_place(edge.middle), Question.LINE)
-            for edge in self.graph.edges
-            if edge.kind is Kind.INK
-            and edge.logit > POSSIBLE_LINE_LOGIT
-            and min(edge.nodes) < self.before.dot_count
-            and max(distances(read, end).min() for end in edge.path[[0, -1]]) > self.width
-        ][:1]
-
-    def _unseen_line(self, outcome: Outcome) -> list[Doubt]:
-        """A foul that does not show as ink may come of a line too faint to follow, if new ink at a dot is left over."""
-        if not outcome.fouls or any(foul.violation in INKED_FOULS for foul in outcome.fouls):
-            return []
-        read, at_dots = outcome.sketch.ink, Nearness([outcome.sketch.places], LABEL_WIDTHS * self.width)
-        return [
-            Doubt(Reason.FAINT_LINE, as_place(edge.middle), Question.LINE)
-            for edge in self.graph.edges
-            if edge.kind is Kind.INK
-            and edge.logit > FAINT_LOGIT
-            and edge.length > self.width
-            and at_dots.of(edge.path[[0, -1]]).any()
-            and distances(read, edge.middle).min() > self.width
-            and self.memory.view.maps.marks_at(edge.path).scribble.max() < SCRIBBLED
-            and self.background.added_strength(edge)
-        ][:1]
-
-    def _left_out(self, outcome: Outcome) -> list[Doubt]:
-        """Plain new marks in the game, or lines from its dots, that the reading has no use for."""
-        sketch, old_edges = outcome.sketch, self.memory.old_edges
-        area = (
-            self.memory.hull
-            if outcome.births
-            else self.memory.hull.buffer(0.5 * np.ptp(self.memory.ink, axis=0).max())
-        )
-        ink = sketch.ink
-        doubts = [
-            Doubt(Reason.UNCLEAR_DOT, as_place(dot.place), Question.DOT)
-            for dot in self.graph.dots[self.before.dot_count :]
-            if dot.logit > (PLAIN_LOGIT if outcome.births else 0)
-            and max(dot.crossed_out, dot.scribbled) < ERASED
-            and distances(sketch.places, dot.place).min() > LABEL_WIDTHS * self.width
-            and not self.background.holds(dot.place, dot.radius)
-        ]
-        doubts = [doubt for doubt in doubts if shapely.contains_xy(area, *doubt.place or ())]
-        strengths = {
-            edge: self.background.added_strength(edge)
-            for index, edge in enumerate(self.graph.edges)
-            if edge.kind is Kind.INK
-            and index not in old_edges
-            and edge.logit > (PLAIN_LOGIT if outcome.births else FAINT_LOGIT)
-            and (min(edge.nodes) < self.before.dot_count or shapely.contains_xy(area, *edge.middle))
-            and distances(ink, edge.middle).min() > self.width / 2
-            and self.memory.view.maps.marks_at(edge.path).scribble.max() < SCRIBBLED
-        }
-        unread = [
-            edge
-            for edge, strength in strengths.items()
-            if strength > GHOST_STRENGTH or (not outcome.births and edge.logit > PLAIN_LOGIT)
-        ]
-        # A move sets out from a dot, however faintly. The edge of a pencil or of a shadow seldom does.
-        at_dots = Nearness([sketch.places], LABEL_WIDTHS * self.width)
-        plausible = any(edge.logit > PLAIN_LOGIT for edge in unread) or any(
-            strength and at_dots.of(edge.path[[0, -1]]).any() for edge, strength in strengths.items()
-        )
-        if plausible and sum(edge.length for edge in unread) > FLOATING_WIDTHS * self.width:
-            longest = max(unread, key=lambda edge: edge.length)
-            doubts.append(Doubt(Reason.FAINT_LINE, as_place(longest.middle), Question.LINE))
-        return doubts
-
-    def _new_blot(self, outcome: Outcome) -> list[Doubt]:
-        """A very short move runs into one blot with the dots at its ends, and shows neither a line nor a clear dot."""
-        if outcome.births:
-            return []
-        return [
-            Doubt(Reason.UNCLEAR_DOT, as_place(dot.place), Question.DOT)
-            for dot in self.graph.dots[self.before.dot_count :]
-            if dot.logit > FAINT_LOGIT
-            and max(dot.crossed_out, dot.scribbled) < ERASED
-            and distances(outcome.sketch.places, dot.place).min() < self.width
-            and self.background.is_added(dot)
         ][:1]

@@ -2,25 +2,20 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from sprouts_scan.game.drawing import Drawing
 from sprouts_scan.game.ruling import Finding, Ruling, Verdict
-from sprouts_scan.nearness import Nearness
-from sprouts_scan.polyline import as_place, point_at, project
+from sprouts_scan.polyline import as_place, project, resample
 from sprouts_scan.referee.change import FADED
-from sprouts_scan.referee.findings import Reason
+from sprouts_scan.referee.findings import Doubt, Reason, doubt_finding
 from sprouts_scan.referee.following import follow, recall
 from sprouts_scan.referee.memory import Memory
 from sprouts_scan.rules.position import same_position
 from sprouts_scan.rules.violations import Violation
-from sprouts_scan.vision.edge_rating import FIRM
 from sprouts_scan.vision.fine_pass import View
+from sprouts_scan.vision.quality import cover_along
 
 # Each costs a whole comparison, and the less is left of a game, the more other games it fits.
 MOST_MOVES_BACK = 2
-# An eraser that spares a dot leaves a line up to this many dot widths from its middle.
-ERASER_SPARES_WIDTHS = 1.0
 
 
 def reconsidered(ruling: Ruling, before: Drawing, view: View) -> Ruling:
@@ -46,23 +41,20 @@ def reconsidered(ruling: Ruling, before: Drawing, view: View) -> Ruling:
             return replace(ruling, take_back=back)
         memory = recall(earlier, view)
         assert memory, "The photo has just been ruled on against this drawing."
-        if not gone and _ends_remain(before, memory):
-            return replace(ruling, take_back=back)
+        if cover := _cover(before, memory):
+            return Ruling("", Verdict.UNRESOLVED, doubts=(cover,))
         foul = _ink_removed(before, memory)
         return Ruling("", Verdict.ILLEGAL, ruling.drawing or fit.drawing, violations=(foul,), take_back=back)
     return ruling
 
 
-def _ends_remain(before: Drawing, memory: Memory) -> bool:
-    """Whether each missing line still sets out from its old dot, as it does under a sleeve. An eraser spares less."""
-    old, width = len(memory.drawing.dots), memory.dot_width_px
-    ink = Nearness([memory.view.maps.on_lines(FIRM).astype(float)], memory.tolerance_px)
-    paths = [
-        memory.carry(line.path[:: 1 if line.start < old else -1])
-        for line in before.lines[len(memory.drawing.lines) :]
-        if min(line.start, line.end) < old
-    ]
-    return bool(ink.of(np.array([point_at(path, ERASER_SPARES_WIDTHS * width) for path in paths])).all())
+def _cover(before: Drawing, memory: Memory) -> Finding | None:
+    """What hides the moves that this memory lacks, if they are only hidden."""
+    for line in before.lines[len(memory.drawing.lines) :]:
+        rim = cover_along(resample(memory.carry(line.path), 1.0), memory.view, memory.dot_width_px)
+        if rim is not None:
+            return doubt_finding(Doubt(Reason.COVERED, as_place(rim)), memory.view.to_photo)
+    return None
 
 
 def _ink_removed(before: Drawing, memory: Memory) -> Finding:

@@ -8,9 +8,10 @@ import numpy as np
 from sprouts_scan.game.drawing import Dot, Drawing, Question
 from sprouts_scan.game.ruling import Ruling, Verdict
 from sprouts_scan.polyline import Place, Points, as_place, distances, project
-from sprouts_scan.referee.change import LABEL_WIDTHS, OVERLOOKED
+from sprouts_scan.referee.change import OVERLOOKED
 from sprouts_scan.referee.findings import Doubt, Reason, doubt_finding
 from sprouts_scan.referee.following import follow
+from sprouts_scan.referee.residual_ink import LABEL_WIDTHS
 from sprouts_scan.referee.scope import BARE_REACH_SHARE
 from sprouts_scan.rules.labels import label_of
 from sprouts_scan.vision.dots import dot_width_px

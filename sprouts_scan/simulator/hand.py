@@ -69,10 +69,10 @@ class Hand:
             ink += self._letter(number, place, self.habits.tools[0])
         return ink
 
-    def by_turn(self) -> list[Ink]:
-        """All ink on the page before the first move and after each."""
+    def by_turn(self, turns: int | None = None) -> list[Ink]:
+        """All ink on the page before the first move and after each, or after each of so many."""
         inks = [self.starting_dots()]
-        for count, turn in enumerate(self.finished.turns):
+        for count, turn in enumerate(self.finished.turns[:turns]):
             inks.append(inks[-1] + self.turn(self.finished.rewound(count), turn))
         return inks
 

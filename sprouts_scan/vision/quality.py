@@ -21,6 +21,10 @@ GLARE_REACH_SHARES = (0.2, 0.35)
 SKIN_REDNESS = 0.21
 # A shift this large in any direction of colour is another material, not another light.
 FOREIGN_COLOUR = 0.6
+# An old line shows where the maps are above this.
+SEEN_LINE = 0.3
+# At the rim of a cover of any colour, the paper's brightness changes by this factor within a dot width. Soft light changes less.
+RIM_RATIO = 1.1
 # A line that ends this near the photo's edge was cut off by it.
 FRAME_MARGIN_PX = 7
 # Edges of a whole photo look about this much steeper at a fine scale than at a coarse one, or less,
@@ -28,6 +32,7 @@ FRAME_MARGIN_PX = 7
 UNFOCUSED_STEEPNESS = 1.9
 
 _ACROSS_PX = np.arange(-7.0, 8)
+_AROUND_PX = np.array([(x, y) for x in (-3, 0, 3) for y in (-3, 0, 3)])
 _WITHIN_DOT_PX = np.array([(x, y) for x in range(-6, 7, 2) for y in range(-6, 7, 2)])
 
 
@@ -39,6 +44,24 @@ def contrast_of(mark: Points, view: View) -> float:
     points = as_complex(mark)[::step] + as_complex(normals(mark))[::step] * _ACROSS_PX[:, None]
     across = middle_value(sample(view.darkness, points.view(float).reshape(*points.shape, 2)))
     return float(across[4:-4].max() - middle_value(np.r_[across[:2], across[-2:]]))
+
+
+def unseen_along(old_line: Points, view: View) -> NDArray[np.bool_]:
+    """The points at which the maps show neither a line nor a dot."""
+    around = old_line[:, None] + _AROUND_PX
+    return np.maximum(sample(view.maps.line, around), sample(view.maps.disc, around)).max(1) < SEEN_LINE
+
+
+def cover_along(old_line: Points, view: View, dot_width_px: float) -> Vector | None:
+    """Where the line vanishes under something. A shadow has a rim too, but the ink goes on beneath it."""
+    unseen = unseen_along(old_line, view)
+    if unseen.sum() < dot_width_px or contrast_of(old_line[unseen], view) > BLANK_CONTRAST:
+        return None
+    for place in old_line[np.flatnonzero(np.diff(unseen))]:
+        brightness = sample(view.paper, (place + _AROUND_PX * dot_width_px / 3) / SHRINK).sum(1)
+        if brightness.max() > RIM_RATIO * brightness.min():
+            return place
+    return None
 
 
 class Conditions:

@@ -10,10 +10,11 @@ from sprouts_scan import Referee, kit_pdf, scan
 from sprouts_scan.simulator import clutter, writing
 from sprouts_scan.simulator.marks import Ink, Mark
 from sprouts_scan.simulator.page import Page
+from sprouts_scan.simulator.render import Thing
 from sprouts_scan.vision.flicker import without_flicker
 from sprouts_scan.vision.kit_layout import Layout
 from tests.kit import sheets as kit
-from tests.referee.test_referee import TWO_MOVES
+from tests.referee.test_referee import TWO_MOVES, E
 from tests.referee.test_scanning import FINISHED, READ, only_game
 from tests.sheets import MIDDLE, ONE_MOVE, PENCIL, START, A, B, C, View, as_photo, codes, dots, line
 
@@ -141,3 +142,14 @@ def test_a_missing_dot_is_named_even_if_the_players_went_on():
 def test_the_kits_page_of_rules_has_no_game():
     found = scan(kit.as_photo(kit.rendered(kit_pdf(), page=1)))
     assert (found.games, codes(found.doubts)) == ((), ["no_game"])
+
+
+@pytest.mark.parametrize("shade", [0.75, 0.95])
+@pytest.mark.parametrize("towards", [(-200, 60), (-60, 200)])
+def test_a_move_under_a_pale_sleeve_is_covered_and_not_rubbed_out(shade, towards):
+    referee, over = Referee(), MIDDLE + E
+    for ink in (ONE_MOVE, TWO_MOVES):
+        referee.judge(View().photo(ink))
+    sleeve = Thing(((over, over + towards, 46.0),), np.full(3, shade))
+    ruling = referee.judge(View().photo(TWO_MOVES, things=(sleeve,)))
+    assert (ruling.verdict, codes(ruling.doubts)[0]) == ("unresolved", "covered")

@@ -1,5 +1,6 @@
 """Changes made to a training crop each time it is used. Those that add a line also add it to the target `planes`."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import cv2
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import heading, smooth
+from sprouts_scan.polyline import Points, Vector, heading, smooth
 from sprouts_scan.simulator.marks import pen, pencil
 from sprouts_scan.simulator.page import noise_field
 from sprouts_scan.vision.illumination import PAPER_LEVEL, Image
@@ -22,6 +23,8 @@ MISSED_LINES = 0.05
 MAX_LINE_ERROR_PX = 0.35
 # A straight line with this share of its length on a drawn one is that line. In a whole photo its ends would show so.
 DRAWN_SHARE = 0.7
+# Strokes are drawn this many times too large, for smooth edges.
+SUBPIXELS = 3
 
 
 def roughly_unruled(rng: Generator, normalised: Image, planes: NDArray[np.uint8]) -> Unruled:
@@ -40,33 +43,38 @@ def roughly_unruled(rng: Generator, normalised: Image, planes: NDArray[np.uint8]
     return unruled(normalised, chosen)
 
 
+def ink_cover(strokes: Iterable[tuple[Points, int, int]]) -> NDArray[np.uint8]:
+    """How far ink covers each pixel. A stroke is its path, its cover up to 255, and its width in subpixels."""
+    cover = np.zeros((SUBPIXELS * CROP_PX,) * 2, np.uint8)
+    for path, level, width in strokes:
+        cv2.polylines(cover, [(SUBPIXELS * path + 1).astype(np.int32)], False, level, width)
+    return cv2.GaussianBlur(cv2.resize(cover, (CROP_PX,) * 2, interpolation=cv2.INTER_AREA), (3, 3), 0.6)
+
+
+def discs(planes: NDArray[np.uint8]) -> Iterator[tuple[Vector, float]]:
+    """The centre and the radius of each dot that is not crossed out."""
+    count, _, boxes, centres = cv2.connectedComponentsWithStats((planes[Plane.DISC] > 127).view(np.uint8))
+    for box, centre in zip(boxes[1:count], centres[1:count], strict=True):
+        if not planes[Plane.CROSSED_OUT, round(centre[1]), round(centre[0])]:
+            yield centre, box[2:4].max() / 2
+
+
 def with_stubs(rng: Generator, photo: Image, planes: NDArray[np.uint8]) -> Image:
     """Filled dots with tails, as the pen leaves them when it lands, or an eraser when it spares a dot."""
-    count, _, boxes, centres = cv2.connectedComponentsWithStats((planes[Plane.DISC] > 127).view(np.uint8))
-    paper, zoom = np.median(photo[::8, ::8], axis=(0, 1)), 3
-    for box, centre in zip(boxes[1:count], centres[1:count], strict=True):
-        (x, y), radius = centre.round().astype(int), box[2:4].max() / 2
+    paper = np.median(photo[::8, ::8], axis=(0, 1))
+    for centre, radius in discs(planes):
+        x, y = centre.round().astype(int)
         ink = np.median(photo[max(0, y - 1) : y + 2, max(0, x - 1) : x + 2], axis=(0, 1))
-        if ink.sum() < 0.75 * paper.sum() and not planes[Plane.CROSSED_OUT, y, x]:
-            cover = np.zeros((zoom * CROP_PX,) * 2, np.uint8)
-            for _ in range(rng.integers(1, 4)):
-                ends = centre + heading(rng.uniform(0, 7)) * radius * np.array(
-                    [[0.3], [rng.uniform(1.1, 1.75)]]
-                )
-                ends = zoom * (ends + rng.normal(0, 0.15 * radius, 2)) + 1
-                cv2.polylines(
-                    cover,
-                    [ends.astype(np.int32)],
-                    False,
-                    int(rng.integers(130, 256)),
-                    int(rng.integers(3, 8)),
-                )
-            cover = cv2.GaussianBlur(
-                cv2.resize(cover, (CROP_PX,) * 2, interpolation=cv2.INTER_AREA), (3, 3), 0.6
-            )
-            stubs = paper + (ink - paper).astype(np.float32) * (cover[..., None] / np.float32(255))
-            photo = np.where(cover[..., None] > 8, np.minimum(photo, stubs.astype(np.uint8)), photo)
+        if ink.sum() < 0.75 * paper.sum():
+            cover = ink_cover(_stub(rng, centre, radius) for _ in range(rng.integers(1, 4)))[..., None]
+            stubs = paper + (ink - paper).astype(np.float32) * (cover / np.float32(255))
+            photo = np.where(cover > 8, np.minimum(photo, stubs.astype(np.uint8)), photo)
     return photo
+
+
+def _stub(rng: Generator, centre: Vector, radius: float) -> tuple[Points, int, int]:
+    ends = centre + heading(rng.uniform(0, 7)) * radius * np.array([[0.3], [rng.uniform(1.1, 1.75)]])
+    return ends + rng.normal(0, 0.15 * radius, 2), int(rng.integers(130, 256)), int(rng.integers(3, 8))
 
 
 def across(angle: float) -> NDArray[np.float32]:

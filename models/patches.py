@@ -39,10 +39,12 @@ class Patch(NamedTuple):
     proposed: float
 
 
-def proposed_patches(rng: Generator, tiles: list[Tile], pages: list[RealPage], crops: int) -> list[Patch]:
+def proposed_patches(
+    rng: Generator, tiles: list[Tile], pages: list[RealPage], crops: int, *, odd_strokes: bool = False
+) -> list[Patch]:
     patches = []
     for _ in range(crops):
-        picture, planes = sample(rng, tiles, pages, for_dots=True)
+        picture, planes = sample(rng, tiles, pages, for_dots=True, odd_stroke=odd_strokes)
         colours = np.ascontiguousarray(picture[..., :3])
         for dot in propose_dots(ink_maps(colours, picture[..., 3].copy(), model=START), darkness_of(colours)):
             x, y = dot.place.astype(int)

@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sprouts_scan.polyline import Points, as_place
+from sprouts_scan.polyline import Points, Vector, as_place
 from sprouts_scan.simulator.camera import Camera
 from sprouts_scan.simulator.contacts import Contacts
 from sprouts_scan.simulator.marks import Ink
 
 CONTACT_RADIUS_PX = 5
+CROSS_RADIUS_PX = 7
 SUBPIXEL_BITS = 4
 
 
@@ -32,11 +33,22 @@ class Plane(IntEnum):
     UNSURE_CONTACT = 10
 
 
+DOT_PLANES = [Plane.DISC, Plane.CENTRE]
+
+
 def centre_lines(paths_px: Iterable[Points], side_px: int) -> NDArray[np.float32]:
     """Lines about 2 px wide, whatever the pen."""
     fine = np.full((3 * side_px, 3 * side_px), 255, np.uint8)
     cv2.polylines(fine, [_fixed(3 * path + 1) for path in paths_px], False, 0, 1, cv2.LINE_8, SUBPIXEL_BITS)
     return np.clip(1.65 - cv2.distanceTransform(fine, cv2.DIST_L2, 3)[1::3, 1::3] / 3, 0, 1)
+
+
+def dot_planes(place: Vector, radius_px: float, side_px: int) -> NDArray[np.float32]:
+    """One dot's disc and centre."""
+    pixels, (x, y) = np.arange(side_px, dtype=np.float32), as_place(place)
+    away = np.sqrt((pixels - x) ** 2 + (pixels[:, None] - y) ** 2)
+    bump = np.exp(-0.5 * np.minimum(away / (1.0 + 0.3 * radius_px), 6) ** 2)
+    return np.array([np.clip(radius_px + 0.5 - away, 0, 1), bump])
 
 
 def _fixed(points: Points) -> NDArray[np.int32]:
@@ -52,21 +64,17 @@ def target_planes(ink: Ink, contacts: Contacts, camera: Camera, px_per_mm: float
         cv2.polylines(planes[plane], paths, False, 1, max(1, round(2 * radius_px)), cv2.LINE_8, SUBPIXEL_BITS)
 
     planes[Plane.LINE] = centre_lines((camera.to_photo(line.path) for line in ink.lines), side)
-    pixels = np.arange(side, dtype=np.float32)
     for centre, radius_mm in ink.dots:
-        x, y = as_place(camera.to_photo(centre))
-        if -30 < x < side + 30 and -30 < y < side + 30:
-            radius = max(2.2, float(radius_mm) * camera.px_per_mm(centre) + 0.5)
-            away = np.sqrt((pixels - x) ** 2 + (pixels[:, None] - y) ** 2)
-            bump = np.exp(-0.5 * np.minimum(away / (1.0 + 0.3 * radius), 6) ** 2)
-            planes[Plane.DISC] = np.maximum(planes[Plane.DISC], np.clip(radius + 0.5 - away, 0, 1))
-            planes[Plane.CENTRE] = np.maximum(planes[Plane.CENTRE], bump)
+        place = camera.to_photo(centre)
+        if np.abs(place - side / 2).max() < side / 2 + 30:
+            dot = dot_planes(place, max(2.2, float(radius_mm) * camera.px_per_mm(centre) + 0.5), side)
+            planes[DOT_PLANES] = np.maximum(planes[DOT_PLANES], dot)
     band(Plane.CROSSING, contacts.crossings, CONTACT_RADIUS_PX)
     band(Plane.OVERLAP, contacts.overlaps, CONTACT_RADIUS_PX)
     band(Plane.UNSURE_CONTACT, contacts.debatable, 2 * CONTACT_RADIUS_PX)
     for spine, reach_mm in ink.scribbles:
         band(Plane.SCRIBBLE, [spine], reach_mm * px_per_mm)
-    band(Plane.CROSSED_OUT, [centre[None] for centre in ink.crossed_out], CONTACT_RADIUS_PX + 2)
+    band(Plane.CROSSED_OUT, [centre[None] for centre in ink.crossed_out], CROSS_RADIUS_PX)
     band(Plane.WRITING, ink.writing, px_per_mm)
     for plane in (Plane.UNSURE_LINE, Plane.UNSURE_DOT, Plane.UNSURE_CONTACT):
         band(plane, ink.unsure, 1.5 * px_per_mm)

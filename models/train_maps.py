@@ -29,8 +29,8 @@ class Stage(NamedTuple):
     odd_strokes: float
 
 
-# Odd strokes differ so plainly from the rest that a short, gentle stage is enough to learn them.
-STAGES = (Stage(52, 0.001, 0.0005, 0.0), Stage(7, 0.0003, 0.00015, 0.2))
+# Odd strokes differ so plainly from the rest that a shorter, gentler stage is enough to learn them.
+STAGES = (Stage(52, 0.001, 0.0005, 0.0), Stage(20, 0.0004, 0.0002, 0.35))
 
 
 def batch_losses(net: nn.Module, samples: Batch) -> Tensor:

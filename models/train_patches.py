@@ -19,9 +19,11 @@ from .learner import Learner, half_precision
 from .patch_network import patch_network
 from .patches import Patch, proposed_patches, varied
 
-FILES = 18
+# Every crop of the files after the plain ones has an odd stroke.
+PLAIN_FILES = 18
+FILES = 24
 CROPS_PER_FILE = 2200
-ROUNDS = 24
+ROUNDS = 30
 STEPS_PER_ROUND = 450
 BATCH = 48
 FILTER_RATE = 0.003
@@ -38,7 +40,9 @@ def patch_files(data: Path, cache: Path, seed: int) -> list[list[Patch]]:
 
     def make(number: int) -> list[Patch]:
         rng = np.random.default_rng([seed, number, 4])
-        return proposed_patches(rng, *sources(validation=not number), CROPS_PER_FILE)
+        return proposed_patches(
+            rng, *sources(validation=not number), CROPS_PER_FILE, odd_strokes=number > PLAIN_FILES
+        )
 
     return [cached(cache / "patches" / f"{seed}-{n}.pickle", partial(make, n)) for n in range(FILES + 1)]
 

@@ -132,8 +132,8 @@ def _with_cause(doubt: Doubt, conditions: Conditions, sketch: Sketch, dot_width_
         for part in (near, sketch.places)
         if len(part)
     )
-    blurred = blurred or (len(near) > dot_width_px and _is_softer(conditions, near, sketch))
-    if blurred:
+    parts = [sketch.places, near] if len(near) > dot_width_px else [sketch.places]
+    if blurred or any(_is_softer(conditions, part, sketch) for part in parts):
         return Doubt(Reason.BLURRED, doubt.place, doubt.question)
     darkness = conditions.view.darkness
     is_bold = sample(darkness, np.array(doubt.place)) > BOLD_SHARE * np.median(sample(darkness, ink))

@@ -177,7 +177,9 @@ def checked_alone(outcome: Outcome, graph: StrokeGraph, view: View) -> Outcome:
     uneven = violations == {Violation.DEGREE_EXCEEDED} and len(sketch.strokes) % 2
     sure = min(*sketch.confidences, *(stroke.confidence for stroke in sketch.strokes), 1) > SURE
     if uneven or (Violation.IMPOSSIBLE_POSITION in violations and not sure):
-        return replace(outcome, doubts=[Doubt(Reason.UNCLEAR_DOT, outcome.fouls[0].place, message=_NO_COUNT)])
+        # A count has no place, but the next best readings differ where it may have gone wrong.
+        place = next((f.place for each in (outcome, *outcome.close) for f in each.fouls if f.place), None)
+        return replace(outcome, doubts=[Doubt(Reason.UNCLEAR_DOT, place, message=_NO_COUNT)])
     ink = [sketch.places, *(stroke.path for stroke in sketch.strokes)]
     hull, read = (
         shapely.MultiPoint(np.vstack([part[::4] for part in ink[1:]] + ink[:1])).convex_hull,

@@ -94,12 +94,8 @@ def _stretches(
 
 def _stems(graph: StrokeGraph, points: KDTree) -> NDArray:
     """A sharp corner is traced short of its tip, which is left over as a short edge. These pairs of points are so linked."""
-    # The ink where it touches a line can be a candidate dot, at whose rim the edge stops.
     ends = [
-        [
-            graph.dots[node].place if node < len(graph.dots) and graph.dots[node].logit < 0 else end
-            for node, end in zip(edge.nodes, edge.path[[0, -1]], strict=True)
-        ]
+        edge.path[[0, -1]]
         for edge in graph.edges
         if edge.kind is Kind.INK and edge.logit > 0 and edge.length < OWN_SPAN_POINTS
     ]

@@ -65,6 +65,10 @@ def planes_of(strips: Sequence[Strip]) -> NDArray[np.float32]:
 
 
 def strip_logits(strips: Sequence[Strip]) -> NDArray[np.float32]:
-    """A row for each strip: the logits that the lines there are a foul, and that such a foul is a crossing."""
-    planes = np.ascontiguousarray(planes_of(strips).transpose(0, 3, 1, 2))
-    return session("meetings.onnx").run(None, {"strips": planes})[0]
+    """A row for each strip: the logits that the lines there are a foul, and that such a foul is a crossing.
+
+    Each is also read upside down, since the network's errors differ between the two.
+    """
+    planes = planes_of([*strips, *(strip[::-1, ::-1] for strip in strips)]).transpose(0, 3, 1, 2)
+    logits = session("meetings.onnx").run(None, {"strips": np.ascontiguousarray(planes)})[0]
+    return logits.reshape(2, len(strips), -1).mean(0)

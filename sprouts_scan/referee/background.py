@@ -9,9 +9,9 @@ from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import Points, Vector, distances, heading, middle_value, normals, resample
 from sprouts_scan.referee.answers import CERTAIN
 from sprouts_scan.referee.memory import Memory
+from sprouts_scan.referee.search import SCRIBBLED
 from sprouts_scan.rules.sketch import Sketch
 from sprouts_scan.vision.dots import DotCandidate
-from sprouts_scan.vision.edge_rating import LONG_LINE_WIDTHS
 from sprouts_scan.vision.illumination import sample
 from sprouts_scan.vision.network import logit
 from sprouts_scan.vision.novelty import Change
@@ -43,6 +43,8 @@ DOT_SHARE = 0.6
 LINE_SHARE = 0.18
 # A line that lies half on another has about this share to itself. Light and focus change an old line less.
 DARKENED_SHARE = 0.33
+# A line of this many dot widths is long enough to be judged by itself.
+LONG_LINE_WIDTHS = 3.5
 # Within this of the game so far, old ink drowns the new.
 DROWNED_PX = 6.0
 
@@ -136,8 +138,10 @@ class Background:
     def _rated(self, edge: Edge) -> Edge:
         (change, clear), value = self._change_along(edge), edge.logit
         if change and change.new > NEW_SHARES[-1] and abs(value) < CERTAIN:
-            if change.strength > FULL_STRENGTH:
-                seen = float(logit(np.median(sample(self.memory.view.maps.line, clear))))
+            maps = self.memory.view.maps
+            # A scribble is as new and as dark as a move.
+            if change.strength > FULL_STRENGTH and maps.marks_at(clear).scribble.mean() < SCRIBBLED:
+                seen = float(logit(np.median(sample(maps.line, clear))))
                 value = max(value, seen * min(1.0, edge.length / self.width / LONG_LINE_WIDTHS))
             value = max(value, NEW_WEIGHT * value)
         if change and change.strength > REDRAWN_STRENGTH:

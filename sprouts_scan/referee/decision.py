@@ -23,7 +23,7 @@ from sprouts_scan.rules.violations import Foul, Violation
 from sprouts_scan.vision.fine_pass import View
 from sprouts_scan.vision.stroke_graph import Kind, StrokeGraph
 
-# In log-odds. It is the widest that declines at most one photo in 20, as `benchmark.calibration` measures.
+# In log-odds. On the ladder that `benchmark.calibration` measures, wider ones spare few errors and hold back many starts.
 MARGIN: ContextVar[float] = ContextVar("margin", default=2.5)
 # A foul by the wrong name does less harm than a wrong verdict, so its name needs only this share of the margin.
 NAME_MARGIN_SHARE = 0.5

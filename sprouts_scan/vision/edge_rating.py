@@ -29,17 +29,14 @@ DOUBLING_DEG = 60.0
 # Hands leave gaps of up to this many dot widths. Each further one costs so much.
 ORDINARY_GAP_WIDTHS = 2.0
 LOGIT_PER_BLANK_WIDTH = 4.0
-LONG_LINE_WIDTHS = 3.5
 # A line that runs into a dot ends there, so a bridge through one has at most this logit.
 THROUGH_A_DOT_LOGIT = -8.0
-# A short bridge that keeps above this in the line or dot map crosses no paper, as inside a long dot. It has at least this logit.
-INKED = 0.4
-INKED_LOGIT = -1.0
-# The scenes that the classifier is fitted on have no loose ends. So a long chain has at least this logit if this share of it
+# The scenes that the classifier is fitted on have no line that runs out of the picture. So a long chain has at least this logit if this share of it
 # is firm, it leaves a dot that is as sure, and it bends by this share of its length, as ruling does not.
 PLAIN_LOGIT = 7.5
 PLAIN_SHARE = 0.95
 PLAIN_BEND = 0.03
+PLAIN_WIDTHS = 7.0
 # Columns of an edge's features, all of its chain.
 _SHARE, _LENGTH, _FIRM_SHARE, _BEND, _AT_A_DOT = 1, 3, 5, 6, 9
 # However small a piece of its chain, an edge keeps this share of its logit. But between the middle two of these
@@ -64,32 +61,24 @@ def stroke_graph(view: View, dots: list[DotCandidate] | None = None) -> StrokeGr
         (firm_share > PLAIN_SHARE)
         & (bend > np.log(PLAIN_BEND))
         & (at_a_dot > PLAIN_SHARE)
-        & (features[:, _LENGTH] > np.log(2 * LONG_LINE_WIDTHS))
+        & (features[:, _LENGTH] > np.log(PLAIN_WIDTHS))
     )
     fitted = np.maximum(classify("edge", features), np.where(plain, PLAIN_LOGIT, -np.inf))
     # The pieces of one chain are rated alike, so together they must not count as so many witnesses.
     shares, sure = np.sqrt(features[:, _SHARE]), np.interp(fitted, UNSURE_LOGITS, (1, 0, 0, 1))
     weights = shares + sure * (shares.clip(LEAST_WEIGHT) - shares)
     logits = [
-        weight * value if edge.kind is Kind.INK else _within_reason(edge, value, guess, graph, view)
-        for edge, weight, value, guess in zip(
-            graph.edges, weights.tolist(), fitted.tolist(), features[:, 0].tolist(), strict=True
-        )
+        weight * value if edge.kind is Kind.INK else min(value, _most_by_the_rules(edge, graph, view))
+        for edge, weight, value in zip(graph.edges, weights.tolist(), fitted.tolist(), strict=True)
     ]
     return replace(
         graph, edges=[replace(e, logit=value) for e, value in zip(graph.edges, logits, strict=True)]
     )
 
 
-def _within_reason(bridge: Edge, fitted: float, guess: float, graph: StrokeGraph, view: View) -> float:
-    """The network closes most gaps itself, so the classifier has seen too few to know what the rules allow.
-
-    A long line may stop a little short. It has a loose end if it stops far short on blank paper, however well it aims.
-    """
-    width, goal, middle = graph.dot_width_px, bridge.nodes[1], bridge.middle.tolist()
-    aimed = graph.dots[goal].logit > 0 if goal < len(graph.dots) else bridge.kind is Kind.TIP_TO_TIP
-    if aimed and bridge.support_px > LONG_LINE_WIDTHS * width:
-        fitted = max(fitted, guess)
+def _most_by_the_rules(bridge: Edge, graph: StrokeGraph, view: View) -> float:
+    """A line ends at the first dot that it runs into. It has a loose end if it stops far short on blank paper, however well it aims."""
+    middle = bridge.middle.tolist()
     if any(
         dot.logit > 0
         and node not in bridge.nodes
@@ -97,13 +86,10 @@ def _within_reason(bridge: Edge, fitted: float, guess: float, graph: StrokeGraph
         and distances(bridge.path, dot.place).min() < dot.radius
         for node, dot in enumerate(graph.dots)
     ):
-        return min(fitted, THROUGH_A_DOT_LOGIT)
-    inked = np.maximum(sample(view.maps.line, bridge.path), sample(view.maps.disc, bridge.path)).min() > INKED
-    if inked and bridge.length < width:
-        fitted = max(fitted, INKED_LOGIT)
-    too_far = bridge.length / width - ORDINARY_GAP_WIDTHS
+        return THROUGH_A_DOT_LOGIT
+    too_far = bridge.length / graph.dot_width_px - ORDINARY_GAP_WIDTHS
     blank = too_far > 0 and contrast_of(bridge.path, view) < BLANK_CONTRAST
-    return min(fitted, -LOGIT_PER_BLANK_WIDTH * too_far) if blank else fitted
+    return -LOGIT_PER_BLANK_WIDTH * too_far if blank else math.inf
 
 
 def edge_features(graph: StrokeGraph, view: View) -> NDArray:

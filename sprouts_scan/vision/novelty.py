@@ -9,7 +9,7 @@ import numpy as np
 from sprouts_scan.game.drawing import Backdrop
 from sprouts_scan.polyline import Points, middle_value, project
 from sprouts_scan.vision.alignment import Alignment, looked_up
-from sprouts_scan.vision.backdrop import CELL_PX, from_levels, stored, without_shade
+from sprouts_scan.vision.backdrop import CELL_PX, Plane, from_levels, stored, without_shade
 from sprouts_scan.vision.fine_pass import View
 from sprouts_scan.vision.illumination import PAPER_LEVEL
 
@@ -29,6 +29,9 @@ MAX_STRENGTH = 3.0
 # The lines of one game usually differ in strength by this much. One as strong as they was not rubbed out, however dark
 # another photo showed it.
 STRENGTH_SPREAD = 0.2
+# Outside the old ink, a photo's tilt is a guess. Refused ink may lie off by this share of its distance from there, up to so many cells.
+DRIFT_SHARE = 0.1
+MAX_DRIFT_CELLS = 6
 
 
 class Change(NamedTuple):
@@ -42,6 +45,15 @@ class Change(NamedTuple):
     unsure: float
     strength: float
     left: float
+
+
+def _with_drift(refused: Plane, game_cells: Points) -> Plane:
+    hull = cv2.convexHull(game_cells.round().astype(np.int32))
+    outside = cv2.fillConvexPoly(np.ones(refused.shape, np.uint8), hull, 0)
+    drift_cells = DRIFT_SHARE * cv2.distanceTransform(outside, cv2.DIST_L2, 3)
+    for cells in range(1, MAX_DRIFT_CELLS + 1):
+        refused = np.where(drift_cells >= cells, cv2.dilate(refused, None), refused)
+    return refused
 
 
 class Novelty:
@@ -67,6 +79,7 @@ class Novelty:
         to_photo = np.linalg.inv(backdrop.from_photo)
         self.laid = laid = Alignment(before, ruled, lambda cells: carry(project(to_photo, cells)), old_ink)
         now, self.own, game = laid.ink_of(ruled), laid.ink_of(view.darkness), laid.cells_at(old_ink)
+        self.refused_nearby = _with_drift(self.refused, game) if refused else self.refused
         ratios = looked_up(now, game) / looked_up(before, game).clip(FAINTEST_INK)
         in_sight = ratios >= min(IN_SIGHT_SHARE, ratios.max())
         gain = np.float32(np.clip(np.median(ratios[in_sight]), 1 / MAX_GAIN, MAX_GAIN))
@@ -86,7 +99,7 @@ class Novelty:
         added, own = (float(looked_up(each, at).mean()) for each in (self.added, self.own))
         strength, refused, vanished = (
             float(middle_value(looked_up(each, at)[0]))
-            for each in (self.strength, self.refused, self.vanished)
+            for each in (self.strength, self.refused_nearby, self.vanished)
         )
         own = max(own, FAINTEST_INK)
         unsure = max(0.0, vanished / own - VANISHED_SHARE)

@@ -50,3 +50,20 @@ def test_a_sharp_corner_that_points_at_an_old_line_is_ruled_on(gap_mm, fouls, ha
     referee.judge(View(1, px_per_mm=7).photo(BEFORE))
     ruling = referee.judge(View(2, px_per_mm=7).photo(BEFORE + move))
     assert (ruling.verdict, codes(ruling.violations)) == ("illegal" if fouls else "legal", fouls)
+
+
+@pytest.mark.parametrize("half_width_mm", [0.6, 1.2, 2.4])
+def test_the_two_legs_of_a_sharp_corner_do_not_touch(half_width_mm):
+    corners = [
+        LEFT,
+        (-30, 14),
+        (-18 - half_width_mm, 18),
+        (-18, 30),
+        (-18 + half_width_mm, 18),
+        (5, 24),
+        BELOW,
+    ]
+    move = Ink([Mark(resample(np.array(corners, float), 0.1) + MIDDLE, PENCIL)]) + dots((12.5, 29.5))
+    referee = Referee()
+    referee.judge(View(1, px_per_mm=7).photo(BEFORE))
+    assert referee.judge(View(2, px_per_mm=7).photo(BEFORE + move)).verdict == "legal"

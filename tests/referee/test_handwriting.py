@@ -192,12 +192,16 @@ def test_a_crossed_out_dot_with_three_lines_still_counts():
     )
 
 
-def test_the_ghost_of_a_foul_is_known_from_the_photo_of_the_foul():
+@pytest.mark.parametrize("camera", [3, 4, 5])
+def test_the_ghost_of_a_foul_is_known_from_the_photo_of_the_foul(camera):
     foul = line(LEFT, (-25, 19), (0, 25), (25, 19), RIGHT)
     referee, ruling = after_one_move(foul)
     assert codes(ruling.violations) == ["missing_dot"]
     badly_erased = Ink([replace(mark, left=0.36, smear_mm=0.15) for mark in foul.marks])
-    assert referee.judge(View(3, px_per_mm=6).photo(ONE_MOVE + badly_erased + SECOND_MOVE)).verdict == "legal"
+    assert (
+        referee.judge(View(camera, px_per_mm=6).photo(ONE_MOVE + badly_erased + SECOND_MOVE)).verdict
+        == "legal"
+    )
 
 
 def test_a_curve_that_is_given_its_missing_dot_is_no_ghost():

@@ -11,6 +11,7 @@ from scipy.spatial.distance import pdist
 from sprouts_scan.game.drawing import Question
 from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import as_place, distances, heading
+from sprouts_scan.referee.blots import blots_beside
 from sprouts_scan.referee.decision import Outcome
 from sprouts_scan.referee.findings import Doubt, Reason
 from sprouts_scan.referee.games import ODD_SIZE_RATIO, PLAIN_DOT
@@ -45,6 +46,8 @@ AS_DARK_SHARE = 0.75
 POSSIBLE_DOT_LOGIT = -3.5
 ALONE_SHARE = 0.03
 ALONE_WIDTHS = np.array([2.5, 3.0, 3.5, 4.0, 5.0])
+# A dot's own ink can bulge this many dot widths beyond its rim.
+BULGE_WIDTHS = 0.5
 
 _NO_COUNT = (
     "The dots and lines do not add up to a legal game, so one may be missing, extra or too faint. "
@@ -187,6 +190,9 @@ def checked_alone(outcome: Outcome, graph: StrokeGraph, view: View) -> Outcome:
     )
     if outcome.legal and (dot := _passed_over(sketch, graph, view)):
         return replace(outcome, doubts=[Doubt(Reason.UNCLEAR_DOT, as_place(dot.place), Question.DOT)])
+    if outcome.legal and sketch.strokes and not _is_over(sketch):
+        for blot in blots_beside(sketch, view, graph.dot_width_px, BULGE_WIDTHS)[:1]:
+            return replace(outcome, doubts=[Doubt(Reason.UNCLEAR_DOT, as_place(blot), Question.DOT)])
     if outcome.legal and (way := _unused_way(sketch, graph, view)):
         return replace(outcome, doubts=[Doubt(Reason.FAINT_LINE, as_place(way.middle), Question.LINE)])
     floating = [

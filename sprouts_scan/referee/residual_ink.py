@@ -1,6 +1,7 @@
 """New marks that a reading has no use for. They may be all that shows of a move, so they can hold its ruling back."""
 
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import shapely
@@ -9,6 +10,7 @@ from sprouts_scan.game.drawing import Question
 from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import as_place, distances
 from sprouts_scan.referee.background import Background
+from sprouts_scan.referee.blots import BLOT_WIDTHS, blots_beside
 from sprouts_scan.referee.decision import Outcome
 from sprouts_scan.referee.findings import INKED_FOULS, Doubt, Reason
 from sprouts_scan.referee.search import ERASED, SCRIBBLED
@@ -110,14 +112,11 @@ class ResidualInk:
         return [_about_line(max(unread, key=lambda edge: edge.length))] * plausible
 
     def _blot(self) -> list[Doubt]:
-        """A very short move runs into one blot with the dots at its ends, and shows neither a line nor a clear dot."""
-        return [
-            _about_dot(dot)
-            for dot in self.dots
-            if dot.logit > FAINT_LOGIT
-            and distances(self.outcome.sketch.places, dot.place).min() < self.width
-            and self.background.is_added(dot)
-        ][:1]
+        marks = (
+            DotCandidate(place, BLOT_WIDTHS * self.width, 0.0)
+            for place in blots_beside(self.outcome.sketch, self.memory.view, self.width)
+        )
+        return [_about_dot(mark) for mark in islice(filter(self.background.is_added, marks), 1)]
 
 
 def _about_line(edge: Edge) -> Doubt:

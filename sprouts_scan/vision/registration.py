@@ -48,6 +48,8 @@ MAX_SQUASH = 2.3
 # Typical squash, as a logarithm, between two photos as they are, and between two flattened sheets.
 USUAL_SQUASH = 0.25
 FLAT_SQUASH = 0.07
+# Against a squash that the lines do not ask for, as nearly straight ones cannot. It is their noise over the usual squash, squared.
+SQUASH_WEIGHT = 3e-4
 # Typical errors, as logarithms, in the size of all dots together and of one dot.
 USUAL_SIZE_ERROR = 0.25
 USUAL_DOT_SIZE_ERROR = 0.2
@@ -198,12 +200,8 @@ class _Fitter:
         for share in reach_shares if self.count > 1 else ():
             placed = project(homography, self.points)
             targets, gaps, _ = self._nearest(placed)
-            homography = (
-                self._step(
-                    placed, targets, self.weights / (1 + (gaps / (share * size_px)) ** 2) ** 2, size_px
-                )
-                @ homography
-            )
+            weights = self.weights / (1 + (gaps / (share * size_px)) ** 2) ** 2
+            homography = self._step(placed, targets, weights, size_px, self._linear(homography)) @ homography
         anchors = placed = project(homography, self.points)
         shifts = np.zeros_like(anchors)
         tolerance = max(2.5, 0.3 * self.graph.dot_width_px)
@@ -225,8 +223,7 @@ class _Fitter:
 
     def _oddness(self, homography: Homography, spots: NDArray) -> float:
         """Log-odds against this being the same drawing: distortion, and dots of the wrong size or weak."""
-        origin, right, below = project(homography, self.centre + np.array([[0, 0], [1, 0], [0, 1]]))
-        linear = np.array([right - origin, below - origin]).T[None]
+        linear = self._linear(homography)[None]
         distortion = self._distortion(squash_of(linear), np.sqrt(np.abs(np.linalg.det(linear))))
         sizes = np.log([self.spots[spot].radius for spot in spots] / self.old.radii)
         misfits = np.minimum(((sizes - sizes.mean()) / USUAL_DOT_SIZE_ERROR) ** 2 / 2, 2)
@@ -236,8 +233,14 @@ class _Fitter:
         hints = TURNING_COST * min(1.0, turned) - STRAY_BONUS * min(MOST_STRAYS, strays.sum())
         return float(distortion[0] + 3 * misfits.mean() + 2 * weakness + hints)
 
-    @staticmethod
-    def _step(placed: Points, targets: Points, weights: NDArray, size_px: float) -> Homography:
+    def _linear(self, homography: Homography) -> NDArray:
+        """What it does round the drawing's centre."""
+        origin, right, below = project(homography, self.centre + np.array([[0, 0], [1, 0], [0, 1]]))
+        return np.array([right - origin, below - origin]).T
+
+    def _step(
+        self, placed: Points, targets: Points, weights: NDArray, size_px: float, linear: NDArray
+    ) -> Homography:
         """A small homography towards the targets, damped so that a few points cannot make it wild."""
         normal = np.diag([1 / size_px, 1 / size_px, 1.0])
         normal[:2, 2] = -placed.mean(0) / size_px
@@ -246,9 +249,13 @@ class _Fitter:
         rows = np.hstack(
             [[x, y, one, zero, zero, zero, -u * x, -u * y], [zero, zero, zero, x, y, one, -v * x, -v * y]]
         )
-        weighted = rows * np.tile(weights / (weights.sum() + 1e-12), 2)
+        # Two more equations say that the linear part only turns and zooms.
+        (a, b), (c, d) = linear / (np.linalg.norm(linear) + 1e-12)
+        rows = np.column_stack([rows, [a, c, 0, -b, -d, 0, 0, 0], [b, d, 0, a, c, 0, 0, 0]])
+        squash_weights = [SQUASH_WEIGHT * bool(self.old.lines)] * 2
+        weighted = rows * np.r_[np.tile(weights / (weights.sum() + 1e-12), 2), squash_weights]
         damping = np.diag([1e-3, 1e-3, 1e-6] * 2 + [1e-3, 1e-3])
-        change = np.linalg.solve(weighted @ rows.T + damping, weighted @ np.r_[u - x, v - y])
+        change = np.linalg.solve(weighted @ rows.T + damping, weighted @ np.r_[u - x, v - y, d - a, -b - c])
         return np.linalg.inv(normal) @ (np.eye(3) + np.append(change, 0).reshape(3, 3)) @ normal
 
 

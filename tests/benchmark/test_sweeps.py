@@ -6,10 +6,7 @@ from sprouts_scan.simulator.scoring import Grade
 
 @pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 6))])
 @pytest.mark.parametrize("difficulty", LEVELS)
-def test_rulings_go_from_right_to_unresolved_and_never_to_wrong(difficulty, seed, request):
-    if (difficulty, seed) == ("crowding", 3):
-        reason = "A known limit: at the smallest size, a loop 2 mm across reads as one dot."
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_rulings_go_from_right_to_unresolved_and_never_to_wrong(difficulty, seed):
     grades = list(sweep(difficulty, seed))
     assert grades[0] == (Grade.RIGHT, Grade.RIGHT)
     # This one game is still readable at its smallest.

@@ -20,6 +20,7 @@ from sprouts_scan.referee.following import follow
 from sprouts_scan.referee.ghosts import last_seen
 from sprouts_scan.rules.labels import label_of
 from sprouts_scan.rules.position import MAX_DEGREE, Position
+from sprouts_scan.rules.violations import Violation
 from sprouts_scan.vision.dots import dot_width_px
 from sprouts_scan.vision.fine_pass import View
 from sprouts_scan.vision.network import logit
@@ -30,6 +31,7 @@ MOST_MARKS = 3
 # Players save about this share of the starting dots for the end, so a mark that stays unused proves only so much.
 SAVED_SHARE = 0.04
 
+_SHORT_OF_A_DOT = (Violation.MISSING_DOT, Violation.THROUGH_DOT)
 _HELD_BACK = (
     "It is unclear whether this mark is a starting dot. Make it bold, cross it out, or give the number of dots. "
     "Or play on: the moves will show."
@@ -59,8 +61,7 @@ def followed_on(rulings: Sequence[Ruling], view: View) -> Ruling | None:
     if not waiting or (before := rulings[waiting[-1]].drawing) is None:
         return None
     ruling = follow(last_seen(before, rulings[waiting[-1] + 1 :]), view, ())
-    if ruling.violations and ruling.drawing and _reaches_a_mark(ruling.drawing, rulings[waiting[-1]]):
-        # A mark that is no dot can have been laid on the move's new dot.
+    if _may_come_of_a_mark(ruling, _marks(before, rulings[waiting[-1]].doubts), view):
         return None
     if ruling.verdict is Verdict.ILLEGAL:
         # Any other foul is one whatever the marks are, but no move can stand before the game has started.
@@ -81,11 +82,22 @@ def followed_on(rulings: Sequence[Ruling], view: View) -> Ruling | None:
     return Ruling("", Verdict.START, _without(drawing, strays))
 
 
-def _reaches_a_mark(drawing: Drawing, held: Ruling) -> bool:
-    """Whether a line of this later drawing ends at one of the marks that held the start back."""
-    places, dots = {doubt.place for doubt in held.doubts}, held.drawing.dots if held.drawing else ()
-    marks = {index for index, dot in enumerate(dots) if (dot.x, dot.y) in places}
-    return any(marks & {line.start, line.end} for line in drawing.lines)
+def _marks(drawing: Drawing, doubts: Sequence[Finding]) -> set[int]:
+    """The dots that these doubts are about."""
+    places = {doubt.place for doubt in doubts}
+    return {index for index, dot in enumerate(drawing.dots) if (dot.x, dot.y) in places}
+
+
+def _may_come_of_a_mark(ruling: Ruling, marks: set[int], view: View) -> bool:
+    """Whether the ruling has a foul that may come of a mark which is no dot, and was laid on one.
+
+    That may be the move's new dot. Bare dots fit in any order, so it may also be an old dot, which then takes the new one's place.
+    """
+    if not (ruling.violations and ruling.drawing):
+        return False
+    bare = _bare_logits(ruling.drawing, view)
+    short = any(violation.code in _SHORT_OF_A_DOT for violation in ruling.violations)
+    return not marks.issubset(_unproved(bare) if short else bare)
 
 
 def _unproved(logits: dict[int, float]) -> set[int]:
@@ -113,7 +125,7 @@ def _bare_logits(drawing: Drawing, view: View) -> dict[int, float]:
             default=HOPELESS_LOGIT,
         )
         for dot, place in enumerate(project(view.from_photo, drawing.places))
-        if not drawing.position.degree(dot)
+        if not any(dot in (line.start, line.end) for line in drawing.lines)
     }
 
 

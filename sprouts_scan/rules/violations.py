@@ -113,6 +113,6 @@ def _dot_fouls(sketch: Sketch, old_dots: int, new: tuple[Stroke, ...]) -> list[F
         return []
     bare = min(new, key=lambda stroke: sum(dot >= old_dots for dot in stroke.dots))
     for dot in bare.dots:
-        if dot < old_dots and ends[dot] == 2 and bare.start != bare.end and len(new_dots) < 2:
+        if dot < old_dots and ends[dot] == 2 and bare.start != bare.end:
             return [Foul(Violation.THROUGH_DOT, as_place(sketch.places[dot]), (dot,))]
     return [Foul(Violation.MISSING_DOT, _middle(bare), tuple(bare.dots))]

@@ -79,3 +79,11 @@ def test_a_new_dot_right_beside_the_mark_is_no_foul_through_it(judge):
     beside = (MARK[0] - 1, MARK[1] + 4)
     ruling = judge(START + line(B, (25, 0), beside, (20, 32), C) + dots(beside), -7)
     assert ruling.verdict != "illegal"
+
+
+def test_a_mark_that_is_laid_on_a_plain_dot_makes_no_foul_of_a_move(judge):
+    judge(START, -2)
+    # Seen another way round, the mark's place has a true dot, and C's has the new one.
+    ruling = judge(START + line(A, (-25, 15), C, (25, 10), B), 8)
+    position = ruling.drawing.position
+    assert (ruling.verdict, position.starting_dots, position.moves_played) == ("start", 3, 1)

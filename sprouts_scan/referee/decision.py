@@ -10,7 +10,7 @@ import numpy as np
 from sprouts_scan.game.drawing import Answer, Question
 from sprouts_scan.polyline import as_place
 from sprouts_scan.referee.answers import answered_logit
-from sprouts_scan.referee.findings import UNCLEAR_GAP, Doubt, Reason
+from sprouts_scan.referee.findings import UNCLEAR_GAP, UNCLEAR_TOUCH, Doubt, Reason
 from sprouts_scan.referee.meetings import Approach, approaches, fanned_out
 from sprouts_scan.referee.pruning import MAX_EDGES
 from sprouts_scan.referee.search import FOUL_COST, Prior, Reading, Search
@@ -31,8 +31,6 @@ NAME_MARGIN_SHARE = 0.5
 START_MARGINS = 1.4
 # This bounds the time. Many readings can come to the same ruling, as those of a scribble's two ends do.
 MAX_READINGS = 24
-
-_TOUCHING = "It is unclear whether these lines touch. Take a closer photo."
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,7 +175,7 @@ def _hypotheses(case: Case, reading: Reading) -> Iterator[_Hypothesis]:
 
 
 def _touching(approach: Approach) -> Doubt:
-    return Doubt(Reason.CROWDED, approach.contact.place, Question.TOUCH, _TOUCHING)
+    return Doubt(Reason.CROWDED, approach.contact.place, Question.TOUCH, UNCLEAR_TOUCH)
 
 
 def _difference(best: _Hypothesis, rival: _Hypothesis, graph: StrokeGraph) -> Doubt:

@@ -52,6 +52,7 @@ _DOUBTS = {
     Reason.NO_GAME: "No game of Sprouts was found. Take a photo that shows all of its dots and lines.",
 }
 UNCLEAR_GAP = "It is unclear whether the line carries on here. Close the gap and take the photo again."
+UNCLEAR_TOUCH = "It is unclear whether these lines touch. Take a closer photo."
 
 _FOULS = {
     Violation.CROSSING: "The curve crosses {line}.",

@@ -42,9 +42,9 @@ MIN_BARE_DOT_CONTRAST = 0.14
 # A patch this many times as bright as the paper can hide a piece of pencil line, or a whole move.
 GLARE_RATIO = 1.2
 BLINDING_RATIO = 1.3
-# More separate faults than this are a misreading, sooner than that many fouls. One curve may cross several lines.
+# More separate faults than this are a misreading, sooner than that many fouls. Besides, one curve may meet several lines.
 MAX_FAULTS = 1
-MAX_FAULTS_WITH_A_CROSSING = 4
+MAX_MEETINGS = 4
 # A line with this share of the game's darkness is not faint.
 BOLD_SHARE = 0.75
 
@@ -157,11 +157,10 @@ def hidden_by(conditions: Conditions, place: Vector, dot_width_px: float) -> Dou
 def _too_many(fouls: list[Foul]) -> list[Foul]:
     """The fouls, if they are more than one curve can commit. It may overfill the dots at both its ends."""
     overfull = {foul.place for foul in fouls if foul.violation is Violation.DEGREE_EXCEEDED}
-    others = {foul.place for foul in fouls if foul.violation is not Violation.MOVE_AFTER_END} - overfull
-    meets = any(foul.violation in (Violation.CROSSING, Violation.OVERLAP) for foul in fouls)
-    return fouls * (
-        len(others) + (len(overfull) + 1) // 2 > (MAX_FAULTS_WITH_A_CROSSING if meets else MAX_FAULTS)
-    )
+    meetings = {foul.place for foul in fouls if foul.violation in (Violation.CROSSING, Violation.OVERLAP)}
+    places = {foul.place for foul in fouls if foul.violation is not Violation.MOVE_AFTER_END}
+    faults = len(places - overfull - meetings) + (len(overfull) + 1) // 2
+    return fouls * (faults > MAX_FAULTS or len(meetings) > MAX_MEETINGS)
 
 
 def _loose_end_doubt(foul: Foul, sketch: Sketch, conditions: Conditions, dot_width_px: float) -> Doubt | None:

@@ -3,9 +3,10 @@
 The second ruling counts only if it rests on the drawing that the first look thought likeliest, and agrees on whether that is a foul.
 A look can lose a faint dot or line, so it settles no foul that rests on something being absent.
 For the same reason such a foul, or a count of bare dots, stands only if a second look finds no further dot.
+No foul stands if the second look leaves it hanging on whether two lines touch.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -14,7 +15,7 @@ import numpy as np
 from sprouts_scan.game.drawing import Dot, Drawing, Question
 from sprouts_scan.game.ruling import Finding, Result, Ruling, ScannedGame, State, Verdict
 from sprouts_scan.polyline import distances, resample
-from sprouts_scan.referee.findings import INKED_FOULS, Doubt, Reason, doubt_finding
+from sprouts_scan.referee.findings import INKED_FOULS, UNCLEAR_TOUCH, Doubt, Reason, doubt_finding
 from sprouts_scan.rules.violations import Violation
 
 # In two looks, the same dot lies within this many of its radii.
@@ -29,8 +30,9 @@ def settled(first: _Ruled, look_again: Callable[[], Sequence[_Ruled]]) -> _Ruled
 
     An unresolved `first` comes with the violations of its likeliest reading. They are no ruling, and are dropped here.
     """
-    if first.drawing and not first.doubts and _rests_on_absence(first, first.drawing):
-        return _confirmed(first, first.drawing, look_again())
+    if first.drawing and not first.doubts and (first.violations or _rests_on_absence(first, first.drawing)):
+        doubts = (doubt for second in look_again() for doubt in _objections(first, second))
+        return _held_back(first, doubt) if (doubt := next(doubts, None)) else first
     if first.drawing and first.doubts and all(_worth_a_look(doubt, first.drawing) for doubt in first.doubts):
         for second in look_again():
             inked = any(violation.code in INKED_FOULS for violation in second.violations)
@@ -48,17 +50,24 @@ def _rests_on_absence(ruled: _Ruled, drawing: Drawing) -> bool:
     return isinstance(ruled, ScannedGame) and not drawing.lines
 
 
-def _confirmed(first: _Ruled, drawing: Drawing, seconds: Sequence[_Ruled]) -> _Ruled:
-    """`first`, or a doubt at a further dot with which a second look finds all in order."""
-    for second in seconds:
-        if second.drawing and not second.violations and not _dots_beyond(drawing, second.drawing):
-            for dot in _dots_beyond(second.drawing, drawing):
-                doubt = doubt_finding(Doubt(Reason.UNCLEAR_DOT, (dot.x, dot.y), Question.DOT), np.eye(3))
-                undone: dict[str, Any] = (
-                    {"moves": ()} if isinstance(first, Ruling) else {"result": Result(State.UNRESOLVED)}
-                )
-                return replace(first, verdict=Verdict.UNRESOLVED, violations=(), doubts=(doubt,), **undone)
-    return first
+def _objections(first: _Ruled, second: _Ruled) -> Iterator[Doubt]:
+    """None if the second ruling is about another game."""
+    if not (first.drawing and second.drawing):
+        return
+    further, lost = _dots_beyond(second.drawing, first.drawing), _dots_beyond(first.drawing, second.drawing)
+    if _rests_on_absence(first, first.drawing) and not (second.violations or lost):
+        yield from (Doubt(Reason.UNCLEAR_DOT, (dot.x, dot.y), Question.DOT) for dot in further)
+    if first.violations and not further:
+        touches = (doubt.place for doubt in second.doubts if doubt.question is Question.TOUCH)
+        yield from (Doubt(Reason.CROWDED, place, Question.TOUCH, UNCLEAR_TOUCH) for place in touches)
+
+
+def _held_back(ruled: _Ruled, doubt: Doubt) -> _Ruled:
+    undone: dict[str, Any] = (
+        {"moves": ()} if isinstance(ruled, Ruling) else {"result": Result(State.UNRESOLVED)}
+    )
+    doubts = (doubt_finding(doubt, np.eye(3)),)
+    return replace(ruled, verdict=Verdict.UNRESOLVED, violations=(), doubts=doubts, **undone)
 
 
 def _dots_beyond(drawing: Drawing, other: Drawing) -> list[Dot]:

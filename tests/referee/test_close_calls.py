@@ -21,49 +21,38 @@ def move_beside(offset_mm, run_mm):
     return Ink([Mark(path + MIDDLE, PENCIL)]) + dots(path[-50])
 
 
+def move_with_a_corner(tip, base_y, half_width_mm):
+    """From the left dot to the one below, with two legs from `base_y` to the tip."""
+    left, right = ((tip[0] + side * half_width_mm, base_y) for side in (-1, 1))
+    path = resample(np.array([LEFT, (-30, 14), left, tip, right, (5, 24), BELOW], float), 0.1)
+    return Ink([Mark(path + MIDDLE, PENCIL)]) + dots((12.5, 29.5))
+
+
+def ruled(move):
+    referee = Referee()
+    referee.judge(View(1, px_per_mm=7).photo(BEFORE))
+    ruling = referee.judge(View(2, px_per_mm=7).photo(BEFORE + move))
+    return ruling.verdict, codes(ruling.violations)
+
+
 @pytest.mark.parametrize(
     ("offset_mm", "run_mm", "fouls"),
     [(1.3, 12, []), (-1.3, 10, ["crossing"]), (0, 16, ["overlap"]), (0, 2, []), (1.2, 22, [])],
     ids=["apart", "crossing", "overlap", "fork", "long and apart"],
 )
 def test_a_close_call_is_ruled_on(offset_mm, run_mm, fouls):
-    referee = Referee()
-    referee.judge(View(1, px_per_mm=7).photo(BEFORE))
-    ruling = referee.judge(View(2, px_per_mm=7).photo(BEFORE + move_beside(offset_mm, run_mm)))
-    assert (ruling.verdict, codes(ruling.violations)) == ("illegal" if fouls else "legal", fouls)
+    assert ruled(move_beside(offset_mm, run_mm)) == ("illegal" if fouls else "legal", fouls)
 
 
 @pytest.mark.parametrize("half_width_mm", [1.5, 3, 6])
 @pytest.mark.parametrize(("gap_mm", "fouls"), [(0.1, ["overlap"]), (1.4, [])], ids=["touching", "apart"])
 def test_a_sharp_corner_that_points_at_an_old_line_is_ruled_on(gap_mm, fouls, half_width_mm):
-    corners = [
-        LEFT,
-        (-30, 14),
-        (-8 - half_width_mm, 12),
-        (-8, gap_mm),
-        (-8 + half_width_mm, 12),
-        (5, 24),
-        BELOW,
-    ]
-    move = Ink([Mark(resample(np.array(corners, float), 0.1) + MIDDLE, PENCIL)]) + dots((12.5, 29.5))
-    referee = Referee()
-    referee.judge(View(1, px_per_mm=7).photo(BEFORE))
-    ruling = referee.judge(View(2, px_per_mm=7).photo(BEFORE + move))
-    assert (ruling.verdict, codes(ruling.violations)) == ("illegal" if fouls else "legal", fouls)
+    assert ruled(move_with_a_corner((-8, gap_mm), 12, half_width_mm)) == (
+        "illegal" if fouls else "legal",
+        fouls,
+    )
 
 
 @pytest.mark.parametrize("half_width_mm", [0.6, 1.2, 2.4])
 def test_the_two_legs_of_a_sharp_corner_do_not_touch(half_width_mm):
-    corners = [
-        LEFT,
-        (-30, 14),
-        (-18 - half_width_mm, 18),
-        (-18, 30),
-        (-18 + half_width_mm, 18),
-        (5, 24),
-        BELOW,
-    ]
-    move = Ink([Mark(resample(np.array(corners, float), 0.1) + MIDDLE, PENCIL)]) + dots((12.5, 29.5))
-    referee = Referee()
-    referee.judge(View(1, px_per_mm=7).photo(BEFORE))
-    assert referee.judge(View(2, px_per_mm=7).photo(BEFORE + move)).verdict == "legal"
+    assert ruled(move_with_a_corner((-18, 30), 18, half_width_mm)) == ("legal", [])

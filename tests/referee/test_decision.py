@@ -6,6 +6,7 @@ import pytest
 from sprouts_scan import scan
 from sprouts_scan.referee import decision
 from sprouts_scan.referee.decision import Outcome, _Hypothesis, _rival
+from sprouts_scan.referee.gates import _too_many
 from sprouts_scan.rules.sketch import Sketch
 from sprouts_scan.rules.violations import Foul, Violation
 from tests.referee.test_scanning import FINISHED
@@ -38,3 +39,18 @@ def test_a_search_that_runs_out_of_time_points_at_a_place(monkeypatch):
     monkeypatch.setattr(decision, "_rival", lambda found, margin: None)
     (doubt,) = scan(View(1).photo(FINISHED)).games[0].doubts
     assert doubt.code == "crowded" and doubt.place is not None
+
+
+@pytest.mark.parametrize(
+    ("names", "too_many"),
+    [
+        (["crossing", "crossing", "overlap", "missing_dot"], False),
+        (["crossing", "degree_exceeded", "degree_exceeded"], False),
+        (["crossing", "extra_dot", "dot_on_old_line"], True),
+        (["loose_end", "extra_dot"], True),
+        (["crossing"] * 5, True),
+    ],
+)
+def test_more_faults_than_one_curve_commits_are_a_misreading(names, too_many):
+    fouls = [Foul(Violation(name), (at, 0)) for at, name in enumerate(names)]
+    assert bool(_too_many(fouls)) == too_many

@@ -39,3 +39,25 @@ def test_a_count_of_bare_dots_is_held_back_if_a_second_look_finds_one_more():
     game = settled(first, lambda: [replace(first, drawing=with_a_bare_dot(first.drawing))])
     assert (game.verdict, game.result.state) == ("unresolved", "unresolved")
     assert [(doubt.question, doubt.place) for doubt in game.doubts] == [(Question.DOT, (7, 9))]
+
+
+@pytest.fixture(scope="module")
+def overlap():
+    drawing = Referee().judge(View(1).photo(ONE_MOVE)).drawing
+    return Ruling("", Verdict.ILLEGAL, drawing, violations=(Finding("overlap", "", 3, 4, Question.TOUCH),))
+
+
+@pytest.mark.parametrize(
+    ("question", "asked"), [(Question.TOUCH, [(5, 6)]), (Question.LINE, []), (Question.DOT, [])]
+)
+def test_a_foul_is_held_back_by_a_second_looks_doubt_only_if_that_is_about_a_touch(overlap, question, asked):
+    second = replace(overlap, verdict=Verdict.UNRESOLVED, doubts=(Finding("crowded", "", 5, 6, question),))
+    ruling = settled(overlap, lambda: [second])
+    assert ruling.verdict == ("unresolved" if asked else "illegal")
+    assert [doubt.place for doubt in ruling.doubts] == asked
+
+
+def test_a_second_look_at_another_game_holds_no_foul_back(overlap):
+    doubts = (Finding("crowded", "", 5, 6, Question.TOUCH),)
+    other = Ruling("", Verdict.UNRESOLVED, with_a_bare_dot(overlap.drawing), doubts=doubts)
+    assert settled(overlap, lambda: [other]) is overlap

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from sprouts_scan.benchmark.accuracy import grade_strictly, leaves_behind
 from sprouts_scan.game.ruling import Ruling
-from sprouts_scan.referee.decision import MARGIN
+from sprouts_scan.referee.decision import at_margin
 from sprouts_scan.referee.referee import Referee
 from sprouts_scan.simulator.scoring import Grade
 from sprouts_scan.simulator.sequences import Shot
@@ -39,11 +39,8 @@ def grades_by_margin(shots: Iterable[Shot]) -> Iterator[dict[float, Grade]]:
 
 
 def _tried(referee: Referee, photo: Photo, margin: float) -> Ruling:
-    token = MARGIN.set(margin)
-    try:
+    with at_margin(margin):
         return Referee(rulings=referee.rulings).judge(photo)
-    finally:
-        MARGIN.reset(token)
 
 
 def calibrated_margin(grades: Mapping[float, Counter[Grade]]) -> float | None:

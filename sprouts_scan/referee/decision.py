@@ -1,6 +1,7 @@
 """The one rule for declining: a ruling stands if every reading that rules otherwise costs a margin more."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -91,6 +92,15 @@ class _Hypothesis:
     reading: Reading
     outcome: Outcome
     disputed: Approach | None = None
+
+
+@contextmanager
+def at_margin(margin: float) -> Iterator[None]:
+    token = MARGIN.set(margin)
+    try:
+        yield
+    finally:
+        MARGIN.reset(token)
 
 
 def decide(case: Case) -> Outcome:

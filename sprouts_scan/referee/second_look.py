@@ -15,11 +15,14 @@ import numpy as np
 from sprouts_scan.game.drawing import Dot, Drawing, Question
 from sprouts_scan.game.ruling import Finding, Result, Ruling, ScannedGame, State, Verdict
 from sprouts_scan.polyline import distances, resample
+from sprouts_scan.referee.decision import MARGIN, at_margin
 from sprouts_scan.referee.findings import INKED_FOULS, UNCLEAR_TOUCH, Doubt, Reason, doubt_finding
 from sprouts_scan.rules.violations import Violation
 
 # In two looks, the same dot lies within this many of its radii.
 SAME_DOT_RADII = 2.0
+# Two looks are two chances to err. A first look in doubt led by half a margin on average, so with this many the two average one.
+SETTLING_MARGINS = 1.5
 
 _FOR_WANT_OF_A_DOT = (Violation.MISSING_DOT, Violation.LOOSE_END)
 _Ruled = TypeVar("_Ruled", Ruling, ScannedGame)
@@ -34,7 +37,9 @@ def settled(first: _Ruled, look_again: Callable[[], Sequence[_Ruled]]) -> _Ruled
         doubts = (doubt for second in look_again() for doubt in _objections(first, second))
         return _held_back(first, doubt) if (doubt := next(doubts, None)) else first
     if first.drawing and first.doubts and all(_worth_a_look(doubt, first.drawing) for doubt in first.doubts):
-        for second in look_again():
+        with at_margin(SETTLING_MARGINS * MARGIN.get()):
+            seconds = look_again()
+        for second in seconds:
             inked = any(violation.code in INKED_FOULS for violation in second.violations)
             clear = second.verdict is not Verdict.UNRESOLVED and (
                 inked if first.violations else not second.violations

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from sprouts_scan import Finding, Question, Referee, Ruling, Verdict, scan
+from sprouts_scan.referee.decision import MARGIN
 from sprouts_scan.referee.second_look import settled
 from tests.sheets import ONE_MOVE, View, dots
 
@@ -61,3 +62,11 @@ def test_a_second_look_at_another_game_holds_no_foul_back(overlap):
     doubts = (Finding("crowded", "", 5, 6, Question.TOUCH),)
     other = Ruling("", Verdict.UNRESOLVED, with_a_bare_dot(overlap.drawing), doubts=doubts)
     assert settled(overlap, lambda: [other]) is overlap
+
+
+def test_a_second_look_needs_a_wider_margin_to_settle_a_doubt_than_to_leave_a_foul_standing(overlap):
+    margins = []
+    doubtful = replace(overlap, verdict=Verdict.UNRESOLVED, doubts=overlap.violations)
+    for first in (doubtful, overlap):
+        settled(first, lambda: margins.append(MARGIN.get()) or [])
+    assert margins[0] > margins[1] == MARGIN.get()

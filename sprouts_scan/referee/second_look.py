@@ -3,7 +3,7 @@
 The second ruling counts only if it rests on the drawing that the first look thought likeliest, and agrees on whether that is a foul.
 A look can lose a faint dot or line, so it settles no foul that rests on something being absent.
 For the same reason such a foul, or a count of bare dots, stands only if a second look finds no further dot.
-No foul stands if the second look leaves it hanging on whether two lines touch.
+No foul stands if the second look leaves it hanging on whether two lines touch, nor an extra dot if it doubts a dot.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -63,8 +63,12 @@ def _objections(first: _Ruled, second: _Ruled) -> Iterator[Doubt]:
     if _rests_on_absence(first, first.drawing) and not (second.violations or lost):
         yield from (Doubt(Reason.UNCLEAR_DOT, (dot.x, dot.y), Question.DOT) for dot in further)
     if first.violations and not further:
-        touches = (doubt.place for doubt in second.doubts if doubt.question is Question.TOUCH)
-        yield from (Doubt(Reason.CROWDED, place, Question.TOUCH, UNCLEAR_TOUCH) for place in touches)
+        extra_dot = any(violation.code == Violation.EXTRA_DOT for violation in first.violations)
+        for doubt in second.doubts:
+            if doubt.question is Question.TOUCH:
+                yield Doubt(Reason.CROWDED, doubt.place, Question.TOUCH, UNCLEAR_TOUCH)
+            elif doubt.question is Question.DOT and extra_dot:
+                yield Doubt(Reason.UNCLEAR_DOT, doubt.place, Question.DOT)
 
 
 def _held_back(ruled: _Ruled, doubt: Doubt) -> _Ruled:

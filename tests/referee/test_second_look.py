@@ -49,13 +49,21 @@ def overlap():
 
 
 @pytest.mark.parametrize(
-    ("question", "asked"), [(Question.TOUCH, [(5, 6)]), (Question.LINE, []), (Question.DOT, [])]
+    ("code", "question", "held"),
+    [
+        ("overlap", Question.TOUCH, True),
+        ("overlap", Question.LINE, False),
+        ("overlap", Question.DOT, False),
+        ("extra_dot", Question.DOT, True),
+        ("extra_dot", Question.LINE, False),
+    ],
 )
-def test_a_foul_is_held_back_by_a_second_looks_doubt_only_if_that_is_about_a_touch(overlap, question, asked):
-    second = replace(overlap, verdict=Verdict.UNRESOLVED, doubts=(Finding("crowded", "", 5, 6, question),))
-    ruling = settled(overlap, lambda: [second])
-    assert ruling.verdict == ("unresolved" if asked else "illegal")
-    assert [doubt.place for doubt in ruling.doubts] == asked
+def test_a_second_look_holds_a_foul_back_by_doubting_a_touch_or_an_extra_dot(overlap, code, question, held):
+    first = replace(overlap, violations=(Finding(code, ""),))
+    second = replace(first, verdict=Verdict.UNRESOLVED, doubts=(Finding("crowded", "", 5, 6, question),))
+    ruling = settled(first, lambda: [second])
+    assert ruling.verdict == ("unresolved" if held else "illegal")
+    assert [(doubt.question, doubt.place) for doubt in ruling.doubts] == [(question, (5, 6))] * held
 
 
 def test_a_second_look_at_another_game_holds_no_foul_back(overlap):

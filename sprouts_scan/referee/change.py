@@ -168,8 +168,6 @@ class Comparison:
                     hidden_by(self.conditions, place, self.width)
                     or Doubt(Reason.UNCLEAR_DOT, as_place(place))
                 )
-        if any(doubt.reason is Reason.COVERED for doubt in doubts):
-            gone = []
         return gone[:1], hidden_first(doubts)[:1]
 
     def _missing_line(self, line: int, unseen: set[int]) -> Foul | Doubt | None:

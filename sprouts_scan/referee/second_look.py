@@ -56,7 +56,7 @@ def _rests_on_absence(ruled: _Ruled, drawing: Drawing) -> bool:
 
 
 def _objections(first: _Ruled, second: _Ruled) -> Iterator[Doubt]:
-    """None if the second ruling is about another game."""
+    """What the second look holds against the first ruling. That is nothing if it is about another game."""
     if not (first.drawing and second.drawing):
         return
     further, lost = _dots_beyond(second.drawing, first.drawing), _dots_beyond(first.drawing, second.drawing)

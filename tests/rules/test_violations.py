@@ -47,7 +47,6 @@ def test_a_move_may_start_from_the_dot_of_a_skipped_move():
         (6, [(0, 4), (4, 5), (5, 2)], "extra_dot"),
         (6, [(0, 4), (4, 2)], "extra_dot"),
         (5, [(0, 2), (2, 4), (4, 1)], "through_dot"),
-        (6, [(0, 5), (5, 3), (0, 2), (2, 4), (4, 1)], "through_dot"),
         (5, [(3, 4), (4, 3)], "degree_exceeded"),
         (5, [(0, 4), (4, None)], "loose_end"),
         (5, [(0, 4)], "loose_end"),

@@ -21,7 +21,7 @@ from sprouts_scan.referee.pruning import worth_weighing
 from sprouts_scan.referee.residual_ink import GHOST_STRENGTH, LABEL_WIDTHS, ResidualInk
 from sprouts_scan.referee.search import SCRIBBLED, Prior
 from sprouts_scan.rules.embedding import embed
-from sprouts_scan.rules.position import same_position
+from sprouts_scan.rules.position import MAX_DEGREE, same_position
 from sprouts_scan.rules.sketch import Sketch, Stroke
 from sprouts_scan.rules.violations import Foul, Violation, judge_change
 from sprouts_scan.vision.dots import DotCandidate
@@ -38,6 +38,8 @@ GONE_SHARE = 0.3
 STILL_THERE_SHARE = 0.42
 # An old dot is seen down to this logit.
 SEEN_DOT_LOGIT = -3.0
+# A line that vanishes within this many dot widths of its dot's centre passes for a tail of the dot.
+UNSEEN_STUB_WIDTHS = 2.0
 
 OVERLOOKED = (
     "This dot may have been here from the start, too faint to count. If so, correct the reading; "
@@ -146,8 +148,18 @@ class Comparison:
         if not outcome.legal:
             overlooked = (self._overlooked_dots(each.sketch) for each in (outcome, *outcome.close))
             doubts += next(filter(None, overlooked), []) + self._unseen_dot(outcome, residual.dots)
+        elif not outcome.births:
+            doubts += self._hidden_start()
         doubts += residual.doubts() + outcome.doubts
         return replace(outcome, fouls=removed + outcome.fouls, doubts=doubts)
+
+    def _hidden_start(self) -> list[Doubt]:
+        """A hand right beside a dot with room for a line may hide all of a move."""
+        reach_px = UNSEEN_STUB_WIDTHS * self.width
+        live = self.memory.places[np.array(self.before.degrees) < MAX_DEGREE]
+        return [Doubt(Reason.COVERED, as_place(at)) for at in live if self.conditions.hand_at(at, reach_px)][
+            :1
+        ]
 
     def _missing_ink(self) -> tuple[list[Foul], list[Doubt]]:
         """Old ink is trusted where it is only faint. Otherwise it is hidden or, on plain paper, erased."""

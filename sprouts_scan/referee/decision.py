@@ -11,7 +11,7 @@ import numpy as np
 from sprouts_scan.game.drawing import Answer, Question
 from sprouts_scan.polyline import as_place
 from sprouts_scan.referee.answers import answered_logit
-from sprouts_scan.referee.findings import UNCLEAR_GAP, UNCLEAR_TOUCH, Doubt, Reason
+from sprouts_scan.referee.findings import UNCLEAR_GAP, UNCLEAR_PASSAGE, Doubt, Reason, touch_doubt
 from sprouts_scan.referee.meetings import Approach, approaches, fanned_out
 from sprouts_scan.referee.pruning import MAX_EDGES
 from sprouts_scan.referee.search import FOUL_COST, Prior, Reading, Search
@@ -22,7 +22,7 @@ from sprouts_scan.rules.position import region_walks
 from sprouts_scan.rules.sketch import Sketch, Stroke
 from sprouts_scan.rules.violations import Foul, Violation
 from sprouts_scan.vision.fine_pass import View
-from sprouts_scan.vision.stroke_graph import Kind, StrokeGraph
+from sprouts_scan.vision.stroke_graph import Edge, Kind, StrokeGraph
 
 # In log-odds. On the ladder that `benchmark.calibration` measures, wider ones spare few errors and hold back many starts.
 MARGIN: ContextVar[float] = ContextVar("margin", default=2.5)
@@ -174,7 +174,7 @@ def _hypotheses(case: Case, reading: Reading) -> Iterator[_Hypothesis]:
         )
         if crossed := [each for each in harmless if each.swapped and not each.fork]:
             # As traced they cross, so no planar map can be made of them.
-            outcome = replace(outcome, doubts=[_touching(crossed[0])])
+            outcome = replace(outcome, doubts=[touch_doubt(crossed[0].contact.place)])
         # An approach's logit has the price of a foul in it. Without that, it is the evidence alone.
         against = sum(max(0.0, (each.logit + FOUL_COST) * (1 if each in harmless else -1)) for each in near)
         unpriced = bool(contacts) or not (outcome.legal or reading.breaks_a_rule)
@@ -184,27 +184,28 @@ def _hypotheses(case: Case, reading: Reading) -> Iterator[_Hypothesis]:
         yield _Hypothesis(reading, replace(outcome, cost=cost), likeliest)
 
 
-def _touching(approach: Approach) -> Doubt:
-    return Doubt(Reason.CROWDED, approach.contact.place, Question.TOUCH, UNCLEAR_TOUCH)
-
-
 def _difference(best: _Hypothesis, rival: _Hypothesis, graph: StrokeGraph) -> Doubt:
     """The least certain of the things on which two hypotheses disagree."""
     first, second = best.reading, rival.reading
     if best.disputed and (first is second or (best.outcome.sketch.contacts and first.dots == second.dots)):
-        return _touching(best.disputed)
+        return touch_doubt(best.disputed.contact.place)
     doubts = [
         (abs(graph.dots[dot].logit), Doubt(Reason.UNCLEAR_DOT, as_place(graph.dots[dot].place), Question.DOT))
         for dot in set(first.dots) ^ set(second.dots)
     ]
     for index in sorted({index for index, _ in first.strands.items() ^ second.strands.items()}):
         edge = graph.edges[index]
-        is_line = edge.kind is Kind.INK and (index in first.strands) != (index in second.strands)
-        doubt = Doubt(
-            Reason.FAINT_LINE,
-            as_place(edge.middle),
-            *((Question.LINE,) if is_line else (Question.JOIN, UNCLEAR_GAP)),
-        )
+        doubt = _edge_doubt(edge, graph, {reading.strands.get(index, 0) for reading in (first, second)})
         # Of edges that are equally unsure, the long one is what the players can see.
         doubts.append((abs(edge.logit) + graph.dot_width_px / (edge.length + 2), doubt))
     return min(doubts, key=lambda pair: pair[0], default=(0, Doubt(Reason.CROWDED)))[1]
+
+
+def _edge_doubt(edge: Edge, graph: StrokeGraph, strands: set[int]) -> Doubt:
+    """`strands` are the numbers of lines that two readings lay along the edge."""
+    place = as_place(edge.middle)
+    if edge.kind is not Kind.INK or 0 not in strands:
+        return Doubt(Reason.FAINT_LINE, place, Question.JOIN, UNCLEAR_GAP)
+    if 2 in strands and min(edge.nodes) < len(graph.dots):
+        return Doubt(Reason.CROWDED, place, Question.LINE, UNCLEAR_PASSAGE)
+    return Doubt(Reason.FAINT_LINE, place, Question.LINE)

@@ -52,7 +52,10 @@ _DOUBTS = {
     Reason.NO_GAME: "No game of Sprouts was found. Take a photo that shows all of its dots and lines.",
 }
 UNCLEAR_GAP = "It is unclear whether the line carries on here. Close the gap and take the photo again."
-UNCLEAR_TOUCH = "It is unclear whether these lines touch. Take a closer photo."
+UNCLEAR_PASSAGE = (
+    "It is unclear whether a line joins the curve to this dot, which it may not pass through. "
+    "Take a closer photo, or draw the curve further from the dot."
+)
 
 _FOULS = {
     Violation.CROSSING: "The curve crosses {line}.",
@@ -73,6 +76,11 @@ _REMEDIES = {
     Violation.MOVE_AFTER_END: "Erase the new ink.",
     Violation.IMPOSSIBLE_POSITION: "Check that every curve has exactly one new dot.",
 }
+
+
+def touch_doubt(place: Place | None) -> Doubt:
+    message = "It is unclear whether these lines touch. Take a closer photo."
+    return Doubt(Reason.CROWDED, place, Question.TOUCH, message)
 
 
 def doubt_finding(doubt: Doubt, to_photo: Homography) -> Finding:

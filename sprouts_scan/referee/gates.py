@@ -137,7 +137,8 @@ def _with_cause(doubt: Doubt, conditions: Conditions, sketch: Sketch, dot_width_
         return Doubt(Reason.BLURRED, doubt.place, doubt.question)
     darkness = conditions.view.darkness
     is_bold = sample(darkness, np.array(doubt.place)) > BOLD_SHARE * np.median(sample(darkness, ink))
-    return replace(doubt, message=_STRAY_LINE) if is_bold and doubt.question is Question.LINE else doubt
+    is_about_a_line = doubt.reason is Reason.FAINT_LINE and doubt.question is Question.LINE
+    return replace(doubt, message=_STRAY_LINE) if is_bold and is_about_a_line else doubt
 
 
 def hidden_first(doubts: list[Doubt]) -> list[Doubt]:

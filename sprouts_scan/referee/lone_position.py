@@ -7,6 +7,7 @@ import networkx as nx
 import numpy as np
 import shapely
 from scipy.spatial.distance import pdist
+from scipy.special import expit
 
 from sprouts_scan.game.drawing import Question
 from sprouts_scan.nearness import Nearness
@@ -183,6 +184,14 @@ def checked_alone(outcome: Outcome, graph: StrokeGraph, view: View) -> Outcome:
         # A count has no place, but the next best readings differ where it may have gone wrong.
         place = next((f.place for each in (outcome, *outcome.close) for f in each.fouls if f.place), None)
         return replace(outcome, doubts=[Doubt(Reason.UNCLEAR_DOT, place, message=_NO_COUNT)])
+    for dot in graph.dots:
+        # A scribble's corners and hatches look like dots, and its lines are too few to check them by a count.
+        if (
+            dot.scribbled > ERASED
+            and expit(dot.logit) < SURE
+            and distances(sketch.places, dot.place).min() < 1
+        ):
+            return replace(outcome, doubts=[Doubt(Reason.UNCLEAR_DOT, as_place(dot.place), Question.DOT)])
     ink = [sketch.places, *(stroke.path for stroke in sketch.strokes)]
     hull, read = (
         shapely.MultiPoint(np.vstack([part[::4] for part in ink[1:]] + ink[:1])).convex_hull,

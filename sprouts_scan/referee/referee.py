@@ -120,7 +120,9 @@ class Referee(Reported, Displayed):
             opened = as_photo(photo)
         if self.drawing:
             before, view = last_seen(self.drawing, self.rulings), view_of(opened)
-            ruling = settled(follow(before, view, answers), lambda: [follow(before, view.closer(), answers)])
+            (ruling,) = settled(
+                [follow(before, view, answers)], lambda: [follow(before, view.closer(), answers)]
+            )
             if not (self.starting_dots or self.crop or answers or view.kit):
                 ruling = with_recount(ruling, before, view)
             ruling = reconsidered(ruling, before, view)

@@ -100,11 +100,12 @@ class ResidualInk:
             for edge in self._lines(PLAIN_LOGIT if moved else FAINT_LOGIT)
             if min(edge.nodes) < self.old_dots or shapely.contains_xy(self._area, *edge.middle)
         ]
+        # Bare dots are no measure of a line's darkness: under blur a thin line pales, and they do not.
+        least = GHOST_STRENGTH if self.memory.remembered else 0.0
         unread = [
             edge
             for edge in lines
-            if self.background.added_strength(edge) > GHOST_STRENGTH
-            or (not moved and edge.logit > PLAIN_LOGIT)
+            if self.background.added_strength(edge) > least or (not moved and edge.logit > PLAIN_LOGIT)
         ]
         if sum(edge.length for edge in unread) <= FLOATING_WIDTHS * self.width:
             return []

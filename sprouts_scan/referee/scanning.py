@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 
 from sprouts_scan.game.drawing import Answer
 from sprouts_scan.game.ruling import Result, Scan, ScannedGame, State, Verdict
 from sprouts_scan.referee.answers import answered_dots, answered_edges, carried
 from sprouts_scan.referee.background import marks_beside
-from sprouts_scan.referee.decision import MARGIN, Case, Outcome, decide
+from sprouts_scan.referee.decision import Case, Outcome, decide
 from sprouts_scan.referee.drawings import drawing_of
 from sprouts_scan.referee.findings import Doubt, Reason, doubt_finding, foul_finding
 from sprouts_scan.referee.games import Group, split_into_games
@@ -52,9 +51,10 @@ def scan_view(
     view: View, starting_dots: int | None, misere: bool, crop: Box | None, answers: Sequence[Answer]
 ) -> Scan:
     first = _scan_once(view, starting_dots, misere, crop, answers)
-    # The games share their second looks, of which there is one for each margin.
-    second = cache(lambda _: _scan_once(view.closer(), starting_dots, misere, crop, answers).games)
-    return replace(first, games=tuple(settled(game, lambda: second(MARGIN.get())) for game in first.games))
+    games = settled(
+        first.games, lambda: _scan_once(view.closer(), starting_dots, misere, crop, answers).games
+    )
+    return replace(first, games=games)
 
 
 def _scan_once(

@@ -12,6 +12,7 @@ from itertools import combinations
 import numpy as np
 
 from sprouts_scan.polyline import Vector, angle_between_deg
+from sprouts_scan.referee.answers import CERTAIN
 from sprouts_scan.referee.integer_program import IntegerProgram, Solutions, Terms
 from sprouts_scan.rules.position import MAX_DEGREE
 from sprouts_scan.vision.network import InkMaps, logit
@@ -126,6 +127,8 @@ class Search:
             # Nobody draws over an old line all the way from dot to dot.
             cost = sharing + FOUL_COST * (at_dots == 2)
             cost -= DARKENED_LOGIT * (index in self.prior.darkened and at_dots < 2)
+        elif edge.kind is Kind.INK and edge.logit == CERTAIN:
+            cost = -CERTAIN
         elif edge.kind is Kind.INK:
             cost = -min(edge.logit, MAX_LOGIT_PER_WIDTH * (widths + at_dots**2 / 2))
         else:
@@ -246,8 +249,16 @@ class Search:
             program.require(dots | {moves: -1}, 0, 0)
             instead = program.variable(DOT_FOR_DOT_COST - MISPLACED_DOT_COST - FOUL_COST, whole=False)
             misplaced = [self.degree_variables[dot][0] for dot in self.prior.on_old_lines if dot >= old]
-            program.require({instead: 1, uneven: -1}, most=0)
             program.require({instead: 1} | dict.fromkeys(misplaced, -1.0), most=0)
+            # A curve through a full dot is one foul, though it overfills the dot and leaves a line over.
+            through = program.variable(-FOUL_COST, whole=False)
+            passed = [
+                variables[2]
+                for variables, degree in zip(self.degree_variables, self.prior.old_degrees, strict=False)
+                if degree + 2 > MAX_DEGREE and 2 in variables
+            ]
+            program.require({through: 1} | dict.fromkeys(passed, -1.0), most=0)
+            program.require({instead: 1, through: 1, uneven: -1}, most=0)
             news = dict.fromkeys([moves, uneven, *unfinished, program.variable(ODD_MOVE_COUNT_COST)], 1.0)
             program.require(news, least=1)
             program.require(

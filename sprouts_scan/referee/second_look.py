@@ -8,6 +8,7 @@ No foul stands if the second look leaves it hanging on whether two lines touch, 
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,7 +17,7 @@ from sprouts_scan.game.drawing import Dot, Drawing, Question
 from sprouts_scan.game.ruling import Finding, Result, Ruling, ScannedGame, State, Verdict
 from sprouts_scan.polyline import distances, resample
 from sprouts_scan.referee.decision import MARGIN, at_margin
-from sprouts_scan.referee.findings import INKED_FOULS, UNCLEAR_TOUCH, Doubt, Reason, doubt_finding
+from sprouts_scan.referee.findings import INKED_FOULS, Doubt, Reason, doubt_finding, touch_doubt
 from sprouts_scan.rules.violations import Violation
 
 # In two looks, the same dot lies within this many of its radii.
@@ -28,18 +29,26 @@ _FOR_WANT_OF_A_DOT = (Violation.MISSING_DOT, Violation.LOOSE_END)
 _Ruled = TypeVar("_Ruled", Ruling, ScannedGame)
 
 
-def settled(first: _Ruled, look_again: Callable[[], Sequence[_Ruled]]) -> _Ruled:
-    """`look_again` gives the second look's rulings, one for each game.
+def settled(firsts: Sequence[_Ruled], look_again: Callable[[], Sequence[_Ruled]]) -> tuple[_Ruled, ...]:
+    """`firsts` and `look_again` give each look's rulings, one for each game.
 
-    An unresolved `first` comes with the violations of its likeliest reading. They are no ruling, and are dropped here.
+    An unresolved first ruling comes with the violations of its likeliest reading. They are no ruling, and are dropped here.
     """
+
+    @cache
+    def seconds(margins: float) -> Sequence[_Ruled]:
+        with at_margin(margins * MARGIN.get()):
+            return look_again()
+
+    return tuple(_settled(first, seconds) for first in firsts)
+
+
+def _settled(first: _Ruled, seconds: Callable[[float], Sequence[_Ruled]]) -> _Ruled:
     if first.drawing and not first.doubts and (first.violations or _rests_on_absence(first, first.drawing)):
-        doubts = (doubt for second in look_again() for doubt in _objections(first, second))
+        doubts = (doubt for second in seconds(1) for doubt in _objections(first, second))
         return _held_back(first, doubt) if (doubt := next(doubts, None)) else first
     if first.drawing and first.doubts and all(_worth_a_look(doubt, first.drawing) for doubt in first.doubts):
-        with at_margin(SETTLING_MARGINS * MARGIN.get()):
-            seconds = look_again()
-        for second in seconds:
+        for second in seconds(SETTLING_MARGINS):
             inked = any(violation.code in INKED_FOULS for violation in second.violations)
             clear = second.verdict is not Verdict.UNRESOLVED and (
                 inked if first.violations else not second.violations
@@ -66,7 +75,7 @@ def _objections(first: _Ruled, second: _Ruled) -> Iterator[Doubt]:
         extra_dot = any(violation.code == Violation.EXTRA_DOT for violation in first.violations)
         for doubt in second.doubts:
             if doubt.question is Question.TOUCH:
-                yield Doubt(Reason.CROWDED, doubt.place, Question.TOUCH, UNCLEAR_TOUCH)
+                yield touch_doubt(doubt.place)
             elif doubt.question is Question.DOT and extra_dot:
                 yield Doubt(Reason.UNCLEAR_DOT, doubt.place, Question.DOT)
 

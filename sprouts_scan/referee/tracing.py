@@ -19,6 +19,8 @@ from sprouts_scan.vision.stroke_graph import Kind, StrokeGraph
 STRAND_GAP_PX = 0.6
 # The direction in which a line leaves a junction is taken at this point of its path.
 HEADING_POINT = 12
+# A move with this many dot widths of clear line on each side of its dot was not scribbled out. Only its ends are hidden.
+SPARED_WIDTHS = 5.0
 
 End = tuple[int, int]
 """A strand's number, and 0 or 1 for its first or last point."""
@@ -66,7 +68,7 @@ def trace(graph: StrokeGraph, reading: Reading, maps: InkMaps, old_dots: int = 0
         tuple(float(expit(dot.logit)) for dot in dots),
         tuple(strokes),
     )
-    return _without_erased(sketch, maps, old_dots)
+    return _without_erased(sketch, maps, old_dots, graph.dot_width_px)
 
 
 def _strands(path: Points, count: int) -> list[Points]:
@@ -130,7 +132,7 @@ def _pairings(items: list[int]) -> Iterator[list[tuple[int, int]]]:
         yield from _pairings(rest)
 
 
-def _without_erased(sketch: Sketch, maps: InkMaps, old_dots: int) -> Sketch:
+def _without_erased(sketch: Sketch, maps: InkMaps, old_dots: int, dot_width_px: float) -> Sketch:
     """Without the lines that run into a scribble, and the new dots and other halves of those moves."""
     erased = {
         index
@@ -143,7 +145,12 @@ def _without_erased(sketch: Sketch, maps: InkMaps, old_dots: int) -> Sketch:
     dots = list(range(len(sketch.places)))
     for dot in dots[old_dots:] if erased else ():
         own = {index for index, stroke in enumerate(sketch.strokes) if dot in stroke.dots}
-        if len(own) == 2 and (own & erased if old_dots else own <= erased):
+        if (
+            sum(length(sketch.strokes[index].path) > SPARED_WIDTHS * dot_width_px for index in own & erased)
+            > 1
+        ):
+            erased -= own
+        elif len(own) == 2 and (own & erased if old_dots else own <= erased):
             erased |= own
             dots.remove(dot)
     return sketch.part(dots, [index for index in range(len(sketch.strokes)) if index not in erased])

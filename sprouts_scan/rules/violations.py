@@ -112,8 +112,8 @@ def _dot_fouls(sketch: Sketch, old_dots: int, new: tuple[Stroke, ...]) -> list[F
     if 2 * len(new_dots) == len(new):
         return []
     bare = min(new, key=lambda stroke: sum(dot >= old_dots for dot in stroke.dots))
-    # Among several moves, a bare line may as well be a curve that the players forgot to dot before they went on.
     for dot in bare.dots:
+        # Among several moves, a bare line may as well be a curve that the players forgot to dot before they went on.
         if dot < old_dots and ends[dot] == 2 and bare.start != bare.end and len(new_dots) < 2:
             return [Foul(Violation.THROUGH_DOT, as_place(sketch.places[dot]), (dot,))]
     return [Foul(Violation.MISSING_DOT, _middle(bare), tuple(bare.dots))]

@@ -33,6 +33,7 @@ UNFOCUSED_STEEPNESS = 1.9
 
 _ACROSS_PX = np.arange(-7.0, 8)
 _AROUND_PX = np.array([(x, y) for x in (-3, 0, 3) for y in (-3, 0, 3)])
+_SQUARE = np.array([(x, y) for x in range(-4, 5) for y in range(-4, 5)]) / 4
 _WITHIN_DOT_PX = np.array([(x, y) for x in range(-6, 7, 2) for y in range(-6, 7, 2)])
 
 
@@ -116,13 +117,14 @@ class Conditions:
         usual = np.median(sample(grey, points / SHRINK))
         return SHRINK * np.array(at, float) if brightest > ratio * max(around, usual) else None
 
+    def hand_at(self, place: Vector, reach_px: float) -> bool:
+        """Whether a hand, or anything else that is not the paper's colour, is within reach of this place."""
+        return bool(self._foreign_at(place + reach_px * _SQUARE).mean() > 0.1)
+
     def covered_at(self, place: Vector, reach_px: float) -> bool:
-        """Whether a hand, or something dark and wider than any stroke, is within reach of this place."""
-        steps = np.linspace(-reach_px, reach_px, 9)
-        around = place + np.stack(np.meshgrid(steps, steps), axis=-1)
-        return bool(
-            self._foreign_at(around).mean() > 0.1 or (sample(self.view.darkness, around) > 0.3).mean() > 0.3
-        )
+        """Whether that is so, or something dark and wider than any stroke is within reach."""
+        dark = sample(self.view.darkness, place + reach_px * _SQUARE) > 0.3
+        return self.hand_at(place, reach_px) or bool(dark.mean() > 0.3)
 
     def cover_over(self, points: Points, dot_width_px: float) -> Vector | None:
         """The middle of whatever hides paper among these points or just outside them."""

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from sprouts_scan.polyline import rotation
 from sprouts_scan.simulator.real_pages import PX_PER_MM, RealPage
+from sprouts_scan.vision.framing import DOT_RADIUS_RANGE_PX
 from sprouts_scan.vision.illumination import INK_STRENGTH, PAPER_LEVEL, Image, normalise
 
 from .augmentation import (
@@ -19,6 +20,7 @@ from .augmentation import (
     with_long_stroke,
     with_stubs,
 )
+from .blemishes import blemished
 from .odd_strokes import with_odd_stroke
 from .targets import Plane, centre_lines
 from .tiles import CROP_PX, TILE_PX, Tile
@@ -67,6 +69,7 @@ def sample(
     *,
     for_dots: bool = False,
     odd_stroke: bool = False,
+    blemish: bool = False,
 ) -> Sample:
     """A normalised picture with its printed lines as a fourth channel, and its target planes.
 
@@ -91,6 +94,9 @@ def sample(
         photo = with_long_stroke(rng, photo, planes, angle + off_ruling)
     if odd_stroke:
         photo = with_odd_stroke(rng, photo, planes)
+    if blemish:
+        on_lines, dots = (np.argwhere(planes[plane] > 127)[:, ::-1] for plane in (Plane.LINE, Plane.CENTRE))
+        photo = blemished(rng, photo, on_lines, dots, rng.uniform(*DOT_RADIUS_RANGE_PX))
     if rng.random() < LAMP_BANDS:
         photo = banded(rng, photo)
     if rng.random() < SHADOW_CORNERS:

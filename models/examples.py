@@ -27,7 +27,7 @@ def dot_examples(view: View, scene: Scene, *, alone: bool = False) -> Examples:
     if not dots:
         return
     own = mark_features(dots, view.maps, view.ink, view.paper)
-    for dot, features in zip(dots, own if alone else dot_features(dots, own), strict=True):
+    for dot, features in zip(dots, own if alone else dot_features(dots, own, view.normalised), strict=True):
         place, slack = project(view.to_photo, dot.place), 3 * local_scale(view.to_photo, dot.place)
         hits = [
             index

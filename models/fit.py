@@ -29,10 +29,10 @@ from .dataset import cached
 from .examples import EXAMPLES
 from .scenes import (
     Scene,
+    flawed,
     game_scenes,
     lettered_scenes,
     opening_scenes,
-    ruled_over,
     stained_scenes,
     stopped_scenes,
     straight_scenes,
@@ -123,7 +123,7 @@ def _rows(name: str, views: Path, seed: int, game: int, file: Path) -> list[tupl
 
 def _packed_view(rng: Generator, scene: Scene) -> tuple[Any, ...]:
     """The maps are nearly empty, and only the normalised pictures are needed."""
-    pixels = ruled_over(rng, scene.jpeg)
+    pixels = flawed(rng, scene)
     view = view_of(Photo("scene", pixels, (pixels.shape[1], pixels.shape[0])))
     kept = {field.name: getattr(view, field.name) for field in fields(view)}
     sparse = [(at := np.flatnonzero(plane > LEAST_PROBABILITY), plane.ravel()[at]) for plane in view.maps[:3]]

@@ -1,5 +1,6 @@
 """The patch network's examples: whatever the starting network proposes as a dot in training crops, with the truth."""
 
+from enum import Enum, auto
 from typing import NamedTuple
 
 import cv2
@@ -30,6 +31,14 @@ ON_CENTRE = 0.3
 OFF_DISC = 0.5
 
 
+class Crop(Enum):
+    """What is added to each crop."""
+
+    PLAIN = auto()
+    ODD_STROKE = auto()
+    BLEMISH = auto()
+
+
 class Patch(NamedTuple):
     """`proposed` is the first network's logit."""
 
@@ -40,11 +49,13 @@ class Patch(NamedTuple):
 
 
 def proposed_patches(
-    rng: Generator, tiles: list[Tile], pages: list[RealPage], crops: int, *, odd_strokes: bool = False
+    rng: Generator, tiles: list[Tile], pages: list[RealPage], crops: int, kind: Crop
 ) -> list[Patch]:
     patches = []
     for _ in range(crops):
-        picture, planes = sample(rng, tiles, pages, for_dots=True, odd_stroke=odd_strokes)
+        picture, planes = sample(
+            rng, tiles, pages, for_dots=True, odd_stroke=kind is Crop.ODD_STROKE, blemish=kind is Crop.BLEMISH
+        )
         colours = np.ascontiguousarray(picture[..., :3])
         for dot in propose_dots(ink_maps(colours, picture[..., 3].copy(), model=START), darkness_of(colours)):
             x, y = dot.place.astype(int)

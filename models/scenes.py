@@ -22,12 +22,14 @@ from sprouts_scan.simulator.play import starting_board
 from sprouts_scan.simulator.real_pages import RealPage
 from sprouts_scan.simulator.sequences import BLANK_MM, CLOSE_FOULS, SimulatedGame, ink_points
 
+from .blemishes import blemished
 from .sheets import Strokes, pick, random_habits
 
 # Small photos are quick to make. Most are close-ups, which show as much of a game as a large photo of the page.
 SIZE_PX = (840, 1080)
 CLOSE_UPS = 0.8
 BOLD_RULING = 0.12
+BLEMISHED = 0.3
 OPENING_STYLES = {"filled": 0.35, "scribble": 0.25, "ring": 0.1, "oval": 0.12, "hatched": 0.1, "solid": 0.08}
 # Shares of the openings in which the other player adds a dot with their own pen, and in which dots have stubs of line.
 BOTH_PLAYERS = 0.4
@@ -220,11 +222,19 @@ def _stopped_short(rng: Generator, board: Board, habits: Habits) -> Ink:
     return ink + move
 
 
-def ruled_over(rng: Generator, jpeg: bytes) -> NDArray[np.uint8]:
-    """The photo's pixels, at times with bold, wide ruling, which the network is most apt to take for lines."""
-    pixels = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
-    if rng.random() > BOLD_RULING:
-        return pixels
+def flawed(rng: Generator, scene: Scene) -> NDArray[np.uint8]:
+    """The photo's pixels, at times with bold ruling, or with a blemish under a line."""
+    pixels = cv2.imdecode(np.frombuffer(scene.jpeg, np.uint8), cv2.IMREAD_COLOR)
+    if rng.random() < BOLD_RULING:
+        pixels = _ruled_over(rng, pixels)
+    if scene.dots and scene.lines and rng.random() < BLEMISHED:
+        centres, radii = zip(*scene.dots, strict=True)
+        pixels = blemished(rng, pixels, np.vstack(scene.lines), np.array(centres), float(np.median(radii)))
+    return pixels
+
+
+def _ruled_over(rng: Generator, pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Bold, wide ruling is what the network is most apt to take for lines."""
     (y, x), (dx, dy) = (
         np.indices(pixels.shape[:2], np.float32, sparse=True),
         heading(rng.uniform(0, 7)).tolist(),

@@ -12,6 +12,7 @@ from .batches import BATCH, Batch, batch, sample
 from .dataset import real_pages, tile_pool, validation_tiles
 from .learner import Learner, half_precision
 from .loss import losses
+from .network import InkNet
 from .targets import Plane
 
 STEPS_PER_ROUND = 500
@@ -53,7 +54,7 @@ def train_maps(data: Path, cache: Path, seed: int) -> Path:
     pages, validation = real_pages(data, cache, validation=False), validation_batches(data, cache, seed)
     tiles, out, done = tile_pool(cache, seed, pages), Path(__file__).with_name(START), 0
     for stage in STAGES:
-        net, out = weights.started_from(out), cache / f"ink-{seed}-{done}.onnx"
+        net, out = weights.started_from(out, InkNet()), cache / f"ink-{seed}-{done}.onnx"
         learner = Learner(net, stage.filter_rate, stage.other_rate, stage.rounds * STEPS_PER_ROUND)
         for number in learner.rounds(cache / f"checkpoint-{seed}-{done}.pt", stage.rounds):
             rng, odd = np.random.default_rng([seed, done + number, 1]), stage.odd_strokes * SAMPLES_PER_ROUND

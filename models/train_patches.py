@@ -3,6 +3,7 @@
 from functools import cache as remembered
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -17,21 +18,29 @@ from . import weights
 from .dataset import cached, real_pages, tile_pool, validation_tiles
 from .learner import Learner, half_precision
 from .patch_network import patch_network
-from .patches import Patch, proposed_patches, varied
+from .patches import Crop, Patch, proposed_patches, varied
 
-# Every crop of the files after the plain ones has an odd stroke.
-PLAIN_FILES = 18
-FILES = 24
 CROPS_PER_FILE = 2200
-ROUNDS = 30
 STEPS_PER_ROUND = 450
 BATCH = 48
-FILTER_RATE = 0.003
-OTHER_RATE = 0.001
+# The crops behind each file of patches. The first file is for validation.
+FILES = (
+    [Crop.PLAIN] * 19 + [Crop.ODD_STROKE] * 6 + [Crop.PLAIN] * 8 + [Crop.ODD_STROKE] * 2 + [Crop.BLEMISH] * 3
+)
 
 
-def patch_files(data: Path, cache: Path, seed: int) -> list[list[Patch]]:
-    """The first file is for validation, from the pages and strokes of writers who are kept out of training."""
+class Stage(NamedTuple):
+    rounds: int
+    filter_rate: float
+    other_rate: float
+    files: range
+
+
+STAGES = (Stage(30, 0.003, 0.001, range(1, 25)), Stage(10, 0.0008, 0.0003, range(25, len(FILES))))
+
+
+def patches_in(data: Path, cache: Path, seed: int, files: range) -> list[Patch]:
+    """Those for validation come from the pages and strokes of writers who are kept out of training."""
 
     @remembered
     def sources(*, validation: bool) -> tuple[list, list]:
@@ -40,11 +49,11 @@ def patch_files(data: Path, cache: Path, seed: int) -> list[list[Patch]]:
 
     def make(number: int) -> list[Patch]:
         rng = np.random.default_rng([seed, number, 4])
-        return proposed_patches(
-            rng, *sources(validation=not number), CROPS_PER_FILE, odd_strokes=number > PLAIN_FILES
-        )
+        return proposed_patches(rng, *sources(validation=not number), CROPS_PER_FILE, FILES[number])
 
-    return [cached(cache / "patches" / f"{seed}-{n}.pickle", partial(make, n)) for n in range(FILES + 1)]
+    return [
+        patch for n in files for patch in cached(cache / "patches" / f"{seed}-{n}.pickle", partial(make, n))
+    ]
 
 
 def _logits(net: nn.Module, rng: Generator, patches: list[Patch]) -> Tensor:
@@ -66,19 +75,21 @@ def _report(logits: Tensor, patches: list[Patch]) -> str:
 def train_patches(data: Path, cache: Path, seed: int) -> Path:
     """Returns the file with the weights."""
     torch.manual_seed(seed)
-    validation, *files = patch_files(data, cache, seed)
-    patches, out = [patch for file in files for patch in file], cache / f"dots-{seed}.onnx"
-    learner = Learner(patch_network(), FILTER_RATE, OTHER_RATE, ROUNDS * STEPS_PER_ROUND)
+    validation, net, done = patches_in(data, cache, seed, range(1)), patch_network(), 0
     proposed = torch.tensor([[patch.proposed] for patch in validation])
-    print(f"{len(patches)} patches; {len(validation)} held out, as proposed: {_report(proposed, validation)}")
-    for number in learner.rounds(cache / f"checkpoint-dots-{seed}.pt", ROUNDS):
-        rng = np.random.default_rng([seed, number, 5])
-        for step in range(number * STEPS_PER_ROUND, (number + 1) * STEPS_PER_ROUND):
-            chosen = [patches[index] for index in rng.integers(len(patches), size=BATCH)]
-            learner.learn(_losses(_logits(learner.net, rng, chosen), chosen).mean(0).sum(), step)
-        with torch.no_grad():
-            parts = (validation[at : at + BATCH] for at in range(0, len(validation), BATCH))
-            logits = torch.cat([_logits(learner.average, rng, part) for part in parts])
-        print(f"patch round {number + 1}: {_report(logits, validation)}", flush=True)
-        weights.save_batched(learner.average, "patches", (3, PATCH_PX, PATCH_PX), out)
+    print(f"{len(validation)} patches held out, as proposed: {_report(proposed, validation)}")
+    for stage in STAGES:
+        patches, out = patches_in(data, cache, seed, stage.files), cache / f"dots-{seed}-{done}.onnx"
+        learner = Learner(net, stage.filter_rate, stage.other_rate, stage.rounds * STEPS_PER_ROUND)
+        for number in learner.rounds(cache / f"checkpoint-dots-{seed}-{done}.pt", stage.rounds):
+            rng = np.random.default_rng([seed, done + number, 5])
+            for step in range(number * STEPS_PER_ROUND, (number + 1) * STEPS_PER_ROUND):
+                chosen = [patches[index] for index in rng.integers(len(patches), size=BATCH)]
+                learner.learn(_losses(_logits(learner.net, rng, chosen), chosen).mean(0).sum(), step)
+            with torch.no_grad():
+                parts = (validation[at : at + BATCH] for at in range(0, len(validation), BATCH))
+                logits = torch.cat([_logits(learner.average, rng, part) for part in parts])
+            print(f"patch round {done + number + 1}: {_report(logits, validation)}", flush=True)
+            weights.save_batched(learner.average, "patches", (3, PATCH_PX, PATCH_PX), out)
+        net, done = weights.started_from(out, net), done + stage.rounds
     return out

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from sprouts_scan.vision.network import SIZE_STEP_PX
 
-from .network import INPUTS, InkNet
+from .network import INPUTS
 
 
 class _Probabilities(nn.Module):
@@ -40,8 +40,7 @@ def _export(net: nn.Module, shape: tuple[int, ...], free_axes: dict[str, dict[in
     partial.replace(out)
 
 
-def started_from(path: Path) -> InkNet:
-    net = InkNet()
+def started_from(path: Path, net: nn.Module) -> nn.Module:
     for tensor in onnx.load(path).graph.initializer:
         saved = torch.tensor(onnx.numpy_helper.to_array(tensor))
         net.get_parameter(tensor.name.removeprefix("net.")).data.copy_(saved)

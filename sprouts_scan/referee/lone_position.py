@@ -122,6 +122,12 @@ def _inked_contrast(sketch: Sketch, view: View) -> float:
     return INKED_SHARE * min(contrast_of(stroke.path, view) for stroke in sketch.strokes)
 
 
+def _in_a_scribble(sketch: Sketch, graph: StrokeGraph) -> DotCandidate | None:
+    """An unsure dot that may be a scribble's corner or hatch. The scribble hides the lines that would check it."""
+    unsure = (dot for dot in graph.dots if dot.scribbled > ERASED and expit(dot.logit) < SURE)
+    return next((dot for dot in unsure if distances(sketch.places, dot.place).min() < 1), None)
+
+
 def _passed_over(sketch: Sketch, graph: StrokeGraph, view: View) -> DotCandidate | None:
     """A bold mark that stands alone near a game under way. No count would show that it is a dot left out."""
     if _is_over(sketch):
@@ -184,20 +190,12 @@ def checked_alone(outcome: Outcome, graph: StrokeGraph, view: View) -> Outcome:
         # A count has no place, but the next best readings differ where it may have gone wrong.
         place = next((f.place for each in (outcome, *outcome.close) for f in each.fouls if f.place), None)
         return replace(outcome, doubts=[Doubt(Reason.UNCLEAR_DOT, place, message=_NO_COUNT)])
-    for dot in graph.dots:
-        # A scribble's corners and hatches look like dots, and its lines are too few to check them by a count.
-        if (
-            dot.scribbled > ERASED
-            and expit(dot.logit) < SURE
-            and distances(sketch.places, dot.place).min() < 1
-        ):
-            return replace(outcome, doubts=[Doubt(Reason.UNCLEAR_DOT, as_place(dot.place), Question.DOT)])
     ink = [sketch.places, *(stroke.path for stroke in sketch.strokes)]
     hull, read = (
         shapely.MultiPoint(np.vstack([part[::4] for part in ink[1:]] + ink[:1])).convex_hull,
         Nearness(ink, graph.dot_width_px),
     )
-    if outcome.legal and (dot := _passed_over(sketch, graph, view)):
+    if dot := _in_a_scribble(sketch, graph) or (outcome.legal and _passed_over(sketch, graph, view)):
         return replace(outcome, doubts=[Doubt(Reason.UNCLEAR_DOT, as_place(dot.place), Question.DOT)])
     if outcome.legal and sketch.strokes and not _is_over(sketch):
         for blot in blots_beside(sketch, view, graph.dot_width_px, BULGE_WIDTHS)[:1]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sprouts_scan.polyline import as_complex, middle_value
 from sprouts_scan.vision.classifiers import classify
 from sprouts_scan.vision.dots import CIRCLE, SURE_LOGIT, DotCandidate, dot_width_px, rings
-from sprouts_scan.vision.illumination import SHRINK, Image, sample
+from sprouts_scan.vision.illumination import PAPER_LEVEL, SHRINK, Image, sample
 from sprouts_scan.vision.network import InkMaps, logit
 from sprouts_scan.vision.surroundings import SURE_ON_INK_LOGIT, is_game, sure_dots_in, surroundings
 
@@ -35,13 +35,13 @@ _IN_A_GAME, _BARE, _LOOKS, _JOINED, _AMOUNT = 1, 2, slice(3, 7), 7, -1
 
 
 def rate_dots(
-    dots: list[DotCandidate], maps: InkMaps, darkness: NDArray[np.float32], paper: Image
+    dots: list[DotCandidate], maps: InkMaps, darkness: NDArray[np.float32], paper: Image, normalised: Image
 ) -> list[DotCandidate]:
     """First each mark by itself, and then against those that this shows to be the game's dots."""
     if not dots:
         return []
     own = mark_features(dots, maps, darkness, paper)
-    logits = classify("dot", dot_features(dots, own))
+    logits = classify("dot", dot_features(dots, own, normalised))
     in_a_game = own[:, _IN_A_GAME] > 0
     logits = np.where(in_a_game, np.maximum(logits, own[:, 0] - MAX_DEMOTION_IN_A_GAME), logits)
     logits -= LABEL_LOGIT * _belongs_to_a_neighbour(dots, logits, own)
@@ -120,7 +120,7 @@ def _like_a_hole(places: NDArray, radii: NDArray, darkness: NDArray, paper: Imag
     )
 
 
-def dot_features(dots: list[DotCandidate], own: NDArray) -> NDArray:
+def dot_features(dots: list[DotCandidate], own: NDArray, normalised: Image) -> NDArray:
     """`own` are the marks' own features."""
     logits, looks, bare = classify("mark", own), own[:, _LOOKS], own[:, _BARE, None]
     places = np.array([dot.place for dot in dots])
@@ -132,6 +132,7 @@ def dot_features(dots: list[DotCandidate], own: NDArray) -> NDArray:
             _against_sure_dots(looks, logits),
             _against_neighbour(places, looks, logits, width),
             _shortfalls(own[:, _AMOUNT], logits),
+            _off_colour(tints_of(dots, normalised), logits),
         ]
     )
     return np.column_stack(
@@ -166,6 +167,28 @@ def _shortfalls(amounts: NDArray, logits: NDArray) -> NDArray:
         if len(others := np.delete(amounts, mark)[np.delete(logits, mark) > 0]):
             shortfalls[mark] = middle_value(others) - amount, others.min() - amount
     return shortfalls.clip(0, MOST_SHORTFALL)
+
+
+def tints_of(dots: list[DotCandidate], normalised: Image) -> NDArray:
+    """How each mark's absorbance is shared among the three colours. That stays the same however hard a pen is pressed."""
+    places, radii = np.array([dot.place for dot in dots]), np.array([dot.radius for dot in dots])
+    pixels = rings(normalised, places, radii[:, None] * [0.25, 0.6, 0.9])
+    absorbed = -np.log((pixels.mean((1, 2)) / PAPER_LEVEL).clip(0.05, 0.98))
+    return absorbed / absorbed.sum(1, keepdims=True)
+
+
+def _off_colour(tints: NDArray, logits: NDArray) -> NDArray:
+    """How far each mark's tint is from the nearest of the other likely dots', and from the usual one, and how far theirs differ."""
+    features = np.zeros((len(tints), 3))
+    for mark, tint in enumerate(tints):
+        if len(others := np.delete(tints, mark, 0)[np.delete(logits, mark) > 0]):
+            usual = middle_value(others.T)
+            features[mark] = [
+                np.abs(others - tint).sum(1).min(),
+                np.abs(usual - tint).sum(),
+                np.abs(others - usual).sum(1).max(),
+            ]
+    return np.sqrt(features)
 
 
 def _against_neighbour(places: NDArray, looks: NDArray, logits: NDArray, width_px: float) -> NDArray:

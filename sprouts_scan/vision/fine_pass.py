@@ -82,7 +82,7 @@ class View:
 
     @cached_property
     def dots(self) -> list[DotCandidate]:
-        return rate_dots(self.proposed, self.maps, self.ink, self.paper)
+        return rate_dots(self.proposed, self.maps, self.ink, self.paper, self.normalised)
 
     @cached_property
     def tracks(self) -> list[Track] | None:

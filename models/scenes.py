@@ -235,10 +235,8 @@ def flawed(rng: Generator, scene: Scene) -> NDArray[np.uint8]:
 
 def _ruled_over(rng: Generator, pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Bold, wide ruling is what the network is most apt to take for lines."""
-    (y, x), (dx, dy) = (
-        np.indices(pixels.shape[:2], np.float32, sparse=True),
-        heading(rng.uniform(0, 7)).tolist(),
-    )
+    y, x = np.indices(pixels.shape[:2], np.float32)
+    dx, dy = heading(rng.uniform(0, 7)).tolist()
     bent = x * dx + y * dy + rng.normal(0, 6e-6) * (y * dx - x * dy) ** 2
     pitch_px = rng.uniform(45, 110)
     cover = rng.uniform(0.2, 0.5) * np.exp(-(((bent % pitch_px - pitch_px / 2) / rng.uniform(1, 2)) ** 2))

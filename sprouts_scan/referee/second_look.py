@@ -3,7 +3,7 @@
 The second ruling counts only if it rests on the drawing that the first look thought likeliest, and agrees on whether that is a foul.
 A look can lose a faint dot or line, so it settles no foul that rests on something being absent.
 For the same reason such a foul, or a count of bare dots, stands only if a second look finds no further dot.
-No foul stands if the second look leaves it hanging on whether two lines touch, nor an extra dot if it doubts a dot.
+No foul stands if the second look leaves it hanging on whether two lines touch, or on the question that would clear it.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -17,7 +17,7 @@ from sprouts_scan.game.drawing import Dot, Drawing, Question
 from sprouts_scan.game.ruling import Finding, Result, Ruling, ScannedGame, State, Verdict
 from sprouts_scan.polyline import distances, resample
 from sprouts_scan.referee.decision import MARGIN, at_margin
-from sprouts_scan.referee.findings import INKED_FOULS, Doubt, Reason, doubt_finding, touch_doubt
+from sprouts_scan.referee.findings import INKED_FOULS, Doubt, Reason, doubt_finding
 from sprouts_scan.rules.violations import Violation
 
 # In two looks, the same dot lies within this many of its radii.
@@ -64,28 +64,24 @@ def _rests_on_absence(ruled: _Ruled, drawing: Drawing) -> bool:
     return isinstance(ruled, ScannedGame) and not drawing.lines
 
 
-def _objections(first: _Ruled, second: _Ruled) -> Iterator[Doubt]:
+def _objections(first: _Ruled, second: _Ruled) -> Iterator[Finding]:
     """What the second look holds against the first ruling. That is nothing if it is about another game."""
     if not (first.drawing and second.drawing):
         return
     further, lost = _dots_beyond(second.drawing, first.drawing), _dots_beyond(first.drawing, second.drawing)
     if _rests_on_absence(first, first.drawing) and not (second.violations or lost):
-        yield from (Doubt(Reason.UNCLEAR_DOT, (dot.x, dot.y), Question.DOT) for dot in further)
+        for dot in further:
+            yield doubt_finding(Doubt(Reason.UNCLEAR_DOT, (dot.x, dot.y), Question.DOT), np.eye(3))
     if first.violations and not further:
-        extra_dot = any(violation.code == Violation.EXTRA_DOT for violation in first.violations)
-        for doubt in second.doubts:
-            if doubt.question is Question.TOUCH:
-                yield touch_doubt(doubt.place)
-            elif doubt.question is Question.DOT and extra_dot:
-                yield Doubt(Reason.UNCLEAR_DOT, doubt.place, Question.DOT)
+        deciding = {Question.TOUCH, *(violation.question for violation in first.violations)}
+        yield from (doubt for doubt in second.doubts if doubt.question and doubt.question in deciding)
 
 
-def _held_back(ruled: _Ruled, doubt: Doubt) -> _Ruled:
+def _held_back(ruled: _Ruled, doubt: Finding) -> _Ruled:
     undone: dict[str, Any] = (
         {"moves": ()} if isinstance(ruled, Ruling) else {"result": Result(State.UNRESOLVED)}
     )
-    doubts = (doubt_finding(doubt, np.eye(3)),)
-    return replace(ruled, verdict=Verdict.UNRESOLVED, violations=(), doubts=doubts, **undone)
+    return replace(ruled, verdict=Verdict.UNRESOLVED, violations=(), doubts=(doubt,), **undone)
 
 
 def _dots_beyond(drawing: Drawing, other: Drawing) -> list[Dot]:

@@ -1,10 +1,13 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from sprouts_scan import Finding, Question, Referee, Ruling, Verdict, scan
 from sprouts_scan.referee.decision import MARGIN
+from sprouts_scan.referee.findings import foul_finding
 from sprouts_scan.referee.second_look import settled
+from sprouts_scan.rules.violations import Foul, Violation
 from tests.sheets import ONE_MOVE, View, dots
 
 
@@ -64,10 +67,17 @@ def overlap():
         ("overlap", Question.DOT, False),
         ("extra_dot", Question.DOT, True),
         ("extra_dot", Question.LINE, False),
+        ("missing_dot", Question.DOT, True),
+        ("loose_end", Question.JOIN, True),
+        ("degree_exceeded", Question.TOUCH, True),
+        ("degree_exceeded", None, False),
     ],
 )
-def test_a_second_look_holds_a_foul_back_by_doubting_a_touch_or_an_extra_dot(overlap, code, question, held):
-    first = replace(overlap, violations=(Finding(code, ""),))
+def test_a_second_look_holds_a_foul_back_by_doubting_a_touch_or_what_would_clear_it(
+    overlap, code, question, held
+):
+    foul = foul_finding(Foul(Violation(code), None), "", np.eye(3), in_play=True)
+    first = replace(overlap, violations=(foul,))
     second = replace(first, verdict=Verdict.UNRESOLVED, doubts=(Finding("crowded", "", 5, 6, question),))
     ruling = settled_alone(first, lambda: [second])
     assert ruling.verdict == ("unresolved" if held else "illegal")

@@ -21,7 +21,7 @@ def blemished(rng: Generator, photo: Image, on_lines: NDArray, dots: NDArray, ra
         return photo
     y, x = np.indices(photo.shape[:2], np.float32)
     place = as_complex(on_lines[rng.integers(len(on_lines))] + rng.normal(0, 0.3 * radius_px, 2))
-    offsets = (x + 1j * y - complex(place)) * complex(np.exp(1j * rng.uniform(0, 7)) / radius_px)
+    offsets = np.asarray(x + 1j * y - complex(place)) * complex(np.exp(1j * rng.uniform(0, 7)) / radius_px)
     shade = (_hole_rim, _hole_rim, _crease, _shadow_corner)[rng.integers(4)](rng, offsets)
     return (photo * (1 - shade[..., None] * rng.uniform(0.88, 1, 3))).clip(0, 255).astype(np.uint8)
 

@@ -49,6 +49,8 @@ STOPPED_GAMES = 300
 VALIDATION_EVERY = 6
 HIDDEN = {"mark": 32, "dot": 16, "edge": 24}
 STEPS = 700
+# A classifier is the mean of so many, fitted from different starts. One alone rates odd marks by chance.
+MEMBERS = 4
 # Weight decay draws a classifier towards the network's own opinion, which has seen far more.
 WEIGHT_DECAY = {"mark": 6e-4, "dot": 1e-3, "edge": 1e-3}
 # Punched holes, specks and pages with no game are far commoner in the scenes than in play, so a true dot counts this often.
@@ -60,7 +62,8 @@ def fit_one(name: str, features: NDArray, labels: NDArray, held_out: NDArray) ->
     scaled, first_guess, truth = (
         torch.tensor(values).float() for values in ((features - mean) / spread, features[:, 0], labels)
     )
-    hidden, out = torch.nn.Linear(features.shape[1], HIDDEN[name]), torch.nn.Linear(HIDDEN[name], 1)
+    hidden = torch.nn.Linear(features.shape[1], MEMBERS * HIDDEN[name])
+    out = torch.nn.Linear(HIDDEN[name], MEMBERS)
     optimiser = torch.optim.Adam([*hidden.parameters(), *out.parameters()], 0.01)
 
     weights = 1 + (TRUE_DOT_WEIGHT - 1) * truth * (name in ("mark", "dot"))
@@ -70,23 +73,24 @@ def fit_one(name: str, features: NDArray, labels: NDArray, held_out: NDArray) ->
 
     for _ in range(STEPS):
         optimiser.zero_grad()
-        fitted = errors(first_guess + out(hidden(scaled).relu())[:, 0])
+        units = hidden(scaled).relu().unflatten(1, out.weight.shape)
+        members = first_guess + ((units * out.weight).sum(2) + out.bias).T
         (
-            (weights * fitted)[~held_out].mean()
+            sum((weights * errors(logits))[~held_out].mean() for logits in members)
             + WEIGHT_DECAY[name] / 2 * (hidden.weight.square().sum() + out.weight.square().sum())
         ).backward()
         optimiser.step()
     before, after = (
         f"{each[held_out].mean():.4f}, {(each[held_out] > np.log(2)).sum()} wrong"
-        for each in (errors(first_guess), fitted)
+        for each in (errors(first_guess), errors(members.mean(0)))
     )
     print(f"{name}: {held_out.sum()} held out of {len(labels)}; loss {before}; fitted {after}", flush=True)
     parts = {"least": features.min(0), "most": features.max(0), "mean": mean, "spread": spread}
     layers = {
         "to_hidden": hidden.weight.T,
         "hidden_bias": hidden.bias,
-        "from_hidden": out.weight[0],
-        "bias": out.bias,
+        "from_hidden": out.weight.ravel() / MEMBERS,
+        "bias": out.bias.mean(0, keepdim=True),
     }
     parts |= {part: values.detach().double().numpy() for part, values in layers.items()}
     return {part: values.round(4).tolist() for part, values in parts.items()}

@@ -10,7 +10,7 @@ from sprouts_scan.vision.illumination import Image
 # A blemish keeps this many dot radii from every dot, which would otherwise be a dot and a blemish at once.
 CLEAR_RADII = 5.0
 
-_Offsets = NDArray[np.complex64]
+_Offsets = NDArray[np.complexfloating]
 
 
 def blemished(rng: Generator, photo: Image, on_lines: NDArray, dots: NDArray, radius_px: float) -> Image:

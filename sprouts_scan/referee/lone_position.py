@@ -40,6 +40,8 @@ SURE = 0.99
 # A page with this many rejected candidates is full of other things. A game on it must have mostly dots this sure.
 BUSY_CANDIDATES = 20
 SURE_DOT = 0.95
+# They must also be more than chance makes: the classifiers take about this share of other marks for dots.
+MISJUDGED_SHARE = 0.01
 # A stroke so many dot widths across, with this share of the dots' darkness, does not lie among the dots of a fresh sheet.
 AMONG_WIDTHS = 2.0
 AS_DARK_SHARE = 0.75
@@ -95,8 +97,9 @@ def is_no_game(outcome: Outcome, graph: StrokeGraph, view: View) -> bool:
     """Whether these marks are better explained as parts of writing or of some other drawing."""
     sketch = outcome.sketch
     sure = sum(confidence > SURE_DOT for confidence in sketch.confidences)
-    busy = sum(dot.logit < 0 for dot in graph.dots) > BUSY_CANDIDATES
-    if busy and sure < max(2, len(sketch.places) / 2) and not (outcome.legal and outcome.births):
+    rejected = sum(dot.logit < 0 for dot in graph.dots)
+    needed = max(2, len(sketch.places) / 2, MISJUDGED_SHARE * rejected)
+    if rejected > BUSY_CANDIDATES and sure < needed and not (outcome.legal and outcome.births):
         return True
     if sketch.strokes or len(sketch.places) < 2:
         return False
@@ -213,9 +216,9 @@ def checked_alone(outcome: Outcome, graph: StrokeGraph, view: View) -> Outcome:
         and view.maps.marks_at(edge.path).scribble.max() < SCRIBBLED
     ]
     if floating and outcome.legal and _is_over(sketch):
-        # There is no room for a move that went unseen, so only a likely line as dark as the game's can matter.
+        # There is no room for a move that went unseen, so only a line as dark as the game's can matter.
         least = _inked_contrast(sketch, view)
-        floating = [edge for edge in floating if edge.logit > 0 and contrast_of(edge.path, view) > least]
+        floating = [edge for edge in floating if contrast_of(edge.path, view) > least]
     if sum(edge.length for edge in floating) > FLOATING_WIDTHS * graph.dot_width_px:
         longest = max(floating, key=lambda edge: edge.length)
         return replace(outcome, doubts=[Doubt(Reason.FAINT_LINE, as_place(longest.middle), Question.LINE)])

@@ -70,10 +70,11 @@ def test_a_bold_line_that_just_misses_its_dot_is_not_called_faint():
     assert "Close the gap" in ruling.doubts[0].message
 
 
+@pytest.mark.parametrize("seed", range(1, 4))
 @pytest.mark.parametrize(("left", "verdict"), [(0.6, "legal"), (1.0, "unresolved")])
-def test_a_finished_game_is_held_back_by_a_stray_line_only_if_that_is_as_dark_as_its_own(left, verdict):
+def test_a_finished_game_is_held_back_by_a_stray_line_only_if_that_is_as_dark_as_its_own(left, verdict, seed):
     stray = Ink([replace(mark, left=left) for mark in line((-50, -9), (50, -9)).marks])
-    assert [game.verdict for game in scan(View(1).photo(FINISHED + stray)).games] == [verdict]
+    assert [game.verdict for game in scan(View(seed).photo(FINISHED + stray)).games] == [verdict]
 
 
 def test_a_letter_beside_a_dot_is_no_move():

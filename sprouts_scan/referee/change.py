@@ -151,7 +151,9 @@ class Comparison:
         elif not outcome.births:
             doubts += self._hidden_start()
         doubts += residual.doubts() + outcome.doubts
-        return replace(outcome, fouls=removed + outcome.fouls, doubts=doubts)
+        # Ink too tangled to read gives no sketch, and so no dots to name a foul by.
+        fouls = removed + outcome.fouls if len(outcome.sketch.places) else []
+        return replace(outcome, fouls=fouls, doubts=doubts)
 
     def _hidden_start(self) -> list[Doubt]:
         """A hand right beside a dot with room for a line may hide all of a move."""

@@ -65,7 +65,7 @@ def recall(before: Drawing, view: View, answers: Sequence[Answer] = ()) -> Memor
     def cost(memory: Memory) -> float:
         # Bare dots fit in several ways, and only those that leave the new dot over make sense of the move.
         case = Comparison(memory, answers).case
-        reading = Search(case.graph, view.maps, case.prior).next_reading()
+        reading = Search(case.graph, view.maps, case.prior, 1 / MAX_REGISTRATIONS).next_reading()
         if reading is None:
             return np.inf
         odd_moves = abs(len(reading.dots) - len(before.dots) - 1)

@@ -45,14 +45,20 @@ class Solutions:
     """Any two differ in one of the `telling` variables. `complete` turns false if the search gives up.
 
     It branches on the variables in `first` before the others. With `haste`, each level down the tree counts as that much cheaper, so the
-    first solution comes quickly and may not be the best.
+    first solution comes quickly and may not be the best. `effort` is its share of the usual time.
     """
 
     def __init__(
-        self, program: IntegerProgram, telling: list[int], first: list[int], haste: float = 0.0
+        self,
+        program: IntegerProgram,
+        telling: list[int],
+        first: list[int],
+        haste: float = 0.0,
+        effort: float = 1.0,
     ) -> None:
         self.telling, self.haste, self.complete = telling, haste, True
         self.columns = np.arange(len(program.costs), dtype=np.int32)
+        self.allowed = effort * min(MAX_LINEAR_PROGRAMS, MAX_VARIABLES_SOLVED / max(1, len(self.columns)))
         self.urgency = np.array(program.whole, float)
         self.urgency[telling], self.urgency[first] = 2, 100
         self.limits = np.array(program.limits, float)
@@ -68,7 +74,7 @@ class Solutions:
     def next(self, cheaper_than: float = np.inf) -> tuple[NDArray[np.float64], float] | None:
         """The values and the cost of the cheapest solution not yet given."""
         while self.waiting and self.waiting[0][0] < cheaper_than:
-            if self.solved >= min(MAX_LINEAR_PROGRAMS, MAX_VARIABLES_SOLVED / len(self.columns)):
+            if self.solved >= self.allowed:
                 self.complete = False
                 return None
             *_, depth, bounds = heapq.heappop(self.waiting)

@@ -13,7 +13,7 @@ from sprouts_scan.game.drawing import Question
 from sprouts_scan.nearness import Nearness
 from sprouts_scan.polyline import as_place, distances, heading
 from sprouts_scan.referee.blots import blots_beside
-from sprouts_scan.referee.decision import Outcome
+from sprouts_scan.referee.decision import MARGIN, Outcome
 from sprouts_scan.referee.findings import Doubt, Reason
 from sprouts_scan.referee.games import ODD_SIZE_RATIO, PLAIN_DOT
 from sprouts_scan.referee.printed_dots import PrintedDots
@@ -32,6 +32,8 @@ from sprouts_scan.vision.stroke_graph import HOPELESS_LOGIT, Edge, Kind, StrokeG
 FLOATING_WIDTHS = 5.0
 POSSIBLE_LOGIT = -1.2
 POSSIBLE_LINE = 0.45
+# In log-odds, the price of such a line in a finished game, where it is far more often a rest of the ruling.
+STRAY_COST = 2.5
 # So may a way between two of its dots that has this share of its palest line's contrast, and is further than this from its lines.
 INKED_SHARE = 0.75
 TAKEN_PX = 4.0
@@ -216,9 +218,10 @@ def checked_alone(outcome: Outcome, graph: StrokeGraph, view: View) -> Outcome:
         and view.maps.marks_at(edge.path).scribble.max() < SCRIBBLED
     ]
     if floating and outcome.legal and _is_over(sketch):
-        # There is no room for a move that went unseen, so only a line as dark as the game's can matter.
+        # There is no room for a move that went unseen, so only a likely line as dark as the game's can matter.
         least = _inked_contrast(sketch, view)
-        floating = [edge for edge in floating if contrast_of(edge.path, view) > least]
+        likely = [edge for edge in floating if STRAY_COST - edge.logit < MARGIN.get()]
+        floating = [edge for edge in likely if contrast_of(edge.path, view) > least]
     if sum(edge.length for edge in floating) > FLOATING_WIDTHS * graph.dot_width_px:
         longest = max(floating, key=lambda edge: edge.length)
         return replace(outcome, doubts=[Doubt(Reason.FAINT_LINE, as_place(longest.middle), Question.LINE)])

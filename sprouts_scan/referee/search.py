@@ -91,7 +91,7 @@ def is_scribbled(tip: Vector, maps: InkMaps) -> bool:
 class Search:
     """Gives one reading after another, cheapest first."""
 
-    def __init__(self, graph: StrokeGraph, maps: InkMaps, prior: Prior) -> None:
+    def __init__(self, graph: StrokeGraph, maps: InkMaps, prior: Prior, effort: float = 1.0) -> None:
         self.graph, self.maps, self.prior, self.program = graph, maps, prior, IntegerProgram()
         self.fouls: list[int] = []
         self.counts: list[int] = []
@@ -109,7 +109,9 @@ class Search:
             self._price_corners(node, edges)
         if prior.counted:
             self._count_lines()
-        self.solutions = Solutions(self.program, self.telling, self.counts, 0 if prior.counted else HASTE)
+        self.solutions = Solutions(
+            self.program, self.telling, self.counts, 0 if prior.counted else HASTE, effort
+        )
 
     def _foul(self, cost: float, limit: int = 1, *, whole: bool = True) -> int:
         self.fouls.append(self.program.variable(cost, limit, whole=whole))

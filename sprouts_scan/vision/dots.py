@@ -30,6 +30,8 @@ MAX_PHOTO_PATCHES = 8
 UNSURE_LOGIT = 3.0
 # Dots are crossed out several times as often in training as in play. This is the difference as a logit.
 CROSSED_OUT_PRIOR = -1.2
+# A scribble that reaches no further than a dot is as likely to be one.
+MOST_SCRIBBLED_ALONE = 0.5
 # Candidates with this logit show what the game's dots look like.
 SURE_LOGIT = 2.0
 # Where few are, those within this of the best one do.
@@ -75,7 +77,7 @@ def propose_dots(maps: InkMaps, darkness: NDArray[np.float32]) -> list[DotCandid
         places[:, None, None] + (radii[:, None] + BESIDE_PX)[..., None, None] * CIRCLE[::2]
     ).scribble.max(1)
     scribbled = np.maximum(
-        marks.scribble,
+        np.minimum(marks.scribble, MOST_SCRIBBLED_ALONE),
         np.max([np.minimum(beside, np.roll(beside, turn, axis=1)) for turn in (8, 10, 12)], axis=(0, 2)),
     )
     dots: list[DotCandidate] = []

@@ -52,3 +52,10 @@ def test_no_part_of_a_scribble_is_counted_as_a_starting_dot(seed):
     hidden = scribble(seed, (7, 27), (14, 20), (30, 40))
     (game,) = scan(View(seed).photo(ONE_MOVE + move + hidden)).games
     assert game.verdict == "unresolved" or game.drawing.position.starting_dots == 3
+
+
+def test_ink_too_tangled_to_read_is_a_doubt_even_if_old_ink_is_gone(monkeypatch):
+    referee, kept = Referee(), ONE_MOVE + line(A, (-55, 20), (-20, 50), C) + dots((-40, 33))
+    referee.judge(View(1).photo(kept + line(B, (30, 5), C) + dots((30, 5))))
+    monkeypatch.setattr("sprouts_scan.referee.decision.MAX_EDGES", 0)
+    assert codes(referee.judge(View(2).photo(kept)).doubts) == ["crowded"]

@@ -159,9 +159,8 @@ class Comparison:
         """A hand right beside a dot with room for a line may hide all of a move."""
         reach_px = UNSEEN_STUB_WIDTHS * self.width
         live = self.memory.places[np.array(self.before.degrees) < MAX_DEGREE]
-        return [Doubt(Reason.COVERED, as_place(at)) for at in live if self.conditions.hand_at(at, reach_px)][
-            :1
-        ]
+        hidden = [place for place in live if self.conditions.hand_at(place, reach_px)]
+        return [Doubt(Reason.COVERED, as_place(place)) for place in hidden[:1]]
 
     def _missing_ink(self) -> tuple[list[Foul], list[Doubt]]:
         """Old ink is trusted where it is only faint. Otherwise it is hidden or, on plain paper, erased."""

@@ -141,6 +141,9 @@ def _rival(found: list[_Hypothesis], margin: float) -> _Hypothesis | None:
     best = found[0].outcome
     for each in found[1:]:
         lead = each.outcome.cost - best.cost
+        if best.legal and each.outcome.legal and each.reading.dots != found[0].reading.dots:
+            # A dot covers any meeting under it, and that is no reason to take the mark for a dot.
+            lead = min(lead, each.reading.cost - found[0].reading.cost)
         if lead < margin and each.outcome.rules_otherwise(best):
             return each
         if lead < NAME_MARGIN_SHARE * margin and each.outcome.names_otherwise(best):

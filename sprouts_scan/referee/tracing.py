@@ -142,13 +142,11 @@ def _without_erased(sketch: Sketch, maps: InkMaps, old_dots: int, dot_width_px: 
             for dot, at in ((stroke.start, 0), (stroke.end, -1))
         )
     }
+    spared = {index for index in erased if length(sketch.strokes[index].path) > SPARED_WIDTHS * dot_width_px}
     dots = list(range(len(sketch.places)))
     for dot in dots[old_dots:] if erased else ():
         own = {index for index, stroke in enumerate(sketch.strokes) if dot in stroke.dots}
-        if (
-            sum(length(sketch.strokes[index].path) > SPARED_WIDTHS * dot_width_px for index in own & erased)
-            > 1
-        ):
+        if len(own & spared) > 1:
             erased -= own
         elif len(own) == 2 and (own & erased if old_dots else own <= erased):
             erased |= own

@@ -122,7 +122,7 @@ class Conditions:
         return bool(self._foreign_at(place + reach_px * _SQUARE).mean() > 0.1)
 
     def covered_at(self, place: Vector, reach_px: float) -> bool:
-        """Whether that is so, or something dark and wider than any stroke is within reach."""
+        """Whether a hand, or something dark and wider than any stroke, is within reach of this place."""
         dark = sample(self.view.darkness, place + reach_px * _SQUARE) > 0.3
         return self.hand_at(place, reach_px) or bool(dark.mean() > 0.3)
 

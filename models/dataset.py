@@ -3,7 +3,6 @@
 import pickle
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -19,10 +18,8 @@ VALIDATION_FILE = 10_000
 BOARDS_PER_FILE = 24
 SHEETS_PER_FILE = 100
 
-T = TypeVar("T")
 
-
-def cached(path: Path, make: Callable[[], T]) -> T:
+def cached[T](path: Path, make: Callable[[], T]) -> T:
     if not path.exists():
         write_atomically(path, pickle.dumps(make()))
     return pickle.loads(path.read_bytes())

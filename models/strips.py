@@ -136,6 +136,6 @@ def _photographed(
 
 def varied(rng: Generator, example: Example) -> Strip:
     strip = example.strip[:: rng.choice([1, -1]), :: rng.choice([1, -1])]
-    strip = np.roll(strip, rng.integers(-2, 3, 2), axis=(0, 1))
+    strip = np.roll(strip, rng.integers(-2, 3, 2).tolist(), axis=(0, 1))
     strip[..., :3] = recoloured(rng, np.ascontiguousarray(strip[..., :3]))
     return strip

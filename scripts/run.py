@@ -1,4 +1,4 @@
-"""Sets up .venv if need be, then runs one task. It needs nothing but Python 3.11 or later.
+"""Sets up .venv if need be, then runs one task. It needs nothing but the Python that .python-version names.
 
 python3 scripts/run.py demo             referee a bundled game
 python3 scripts/run.py test [ARGS]      run the tests; ARGS go to pytest
@@ -20,6 +20,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PINS = ROOT / "scripts" / "constraints.txt"
+PYTHON = (ROOT / ".python-version").read_text().strip()
 DEMO_GAME = Path("fixtures") / "three-dots"
 
 
@@ -33,8 +34,10 @@ def run(*words: object, cwd: Path = ROOT) -> None:
 
 
 def install(environment: Path, *what: object) -> None:
-    if not shutil.which("python", path=program(environment, "python").parent):
-        venv.create(environment, with_pip=True)
+    settings = environment / "pyvenv.cfg"
+    usable = shutil.which("python", path=program(environment, "python").parent) and settings.exists()
+    if not (usable and f"version = {PYTHON}." in settings.read_text("utf-8")):
+        venv.create(environment, clear=True, with_pip=True)
     run(
         program(environment, "python"),
         "-m",
@@ -94,6 +97,11 @@ def try_oldest(python: Path) -> None:
 def main(task: str = "", *arguments: str) -> None:
     if task not in ("demo", "test", "lint", "wheel", "oldest"):
         sys.exit(__doc__)
+    if not sys.version.startswith(f"{PYTHON}."):
+        other = shutil.which(f"python{PYTHON}")
+        if other is None:
+            sys.exit(f"Run this with Python {PYTHON}, the latest for which ONNX Runtime has a build.")
+        sys.exit(subprocess.call([other, __file__, task, *arguments]))
     environment = set_up(for_development=task != "demo")
     python = program(environment, "python")
     if task == "demo":

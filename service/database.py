@@ -38,7 +38,9 @@ MIGRATIONS = (
 def connect(path: Path) -> sqlite3.Connection:
     """Raises `InputError` for a newer schema, and `sqlite3.Error` or `OSError` if it cannot be opened."""
     path.touch(mode=PRIVATE_FILE)
-    database = sqlite3.connect(path, BUSY_TIMEOUT_MS / 1000, isolation_level=None, check_same_thread=False)
+    database = sqlite3.connect(
+        path, timeout=BUSY_TIMEOUT_MS / 1000, isolation_level=None, check_same_thread=False
+    )
     if _version(database) > len(MIGRATIONS):
         database.close()
         raise InputError("newer_format", f"{path} is from a newer sprouts-scan. Upgrade to open it.")

@@ -56,7 +56,7 @@ def lasting_key(folder: Path, *, renew: bool = False) -> str:
     path = folder / KEY_FILE
     try:
         key = path.read_text("ascii").strip()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         key = ""
     if renew or not _KEY.fullmatch(key):
         key = secrets.token_urlsafe(16)

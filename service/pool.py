@@ -5,12 +5,9 @@ from collections.abc import Awaitable, Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from .errors import Refusal
-
-_Result = TypeVar("_Result")
 
 # Long enough for a few places in the queue to come free.
 RETRY_AFTER_S = 3
@@ -82,7 +79,7 @@ class Pool:
     def admitted(self) -> int:
         return self._workers.photos.admitted + self._workers.bulk.admitted
 
-    def apart(self, *, lasting: bool = False) -> "Pool":
+    def apart(self, *, lasting: bool = False) -> Pool:
         """For long work that no table is waiting for. If it is `lasting`, it goes on without its client."""
         return Pool(self._workers, _never if lasting else self._departure, bulky=True)
 
@@ -102,28 +99,28 @@ class Pool:
         """Changes to one match go one at a time, and wait here so that they hold no worker."""
         return self._workers.turns.setdefault(match_id, asyncio.Lock())
 
-    async def unless_dropped(self, result: "asyncio.Future[_Result]", drop: Callable[[], bool]) -> _Result:
+    async def unless_dropped[Value](self, result: asyncio.Future[Value], drop: Callable[[], bool]) -> Value:
         """`drop` is called if nobody wants the result any more, and says whether the work could be stopped."""
         await asyncio.wait([result, *self._interruptions], return_when=asyncio.FIRST_COMPLETED)
         if not result.done() and drop():
             self._require_wanted()
         return await result
 
-    async def work(self, job: Callable[[], _Result]) -> _Result:
+    async def work[Value](self, job: Callable[[], Value]) -> Value:
         """For a request that holds a place already. A job that has begun always ends, and is answered for."""
         self._require_wanted()
         queued = self._lane.threads.submit(job)
         result = asyncio.wrap_future(queued)
         return await self.unless_dropped(result, queued.cancel)
 
-    async def work_in_steps(
-        self, steps: Generator[None, None, _Result], turn: asyncio.Lock | None = None
-    ) -> _Result:
+    async def work_in_steps[Value](
+        self, steps: Generator[None, None, Value], turn: asyncio.Lock | None = None
+    ) -> Value:
         """Other requests get their turn wherever `steps` yields. For a request that holds a place already.
 
         Steps that change a match each wait for its `turn`.
         """
-        results: list[_Result] = []
+        results: list[Value] = []
 
         def step() -> None:
             try:
@@ -136,11 +133,11 @@ class Pool:
                 await self.work(step)
         return results[0]
 
-    async def run(self, job: Callable[[], _Result]) -> _Result:
+    async def run[Value](self, job: Callable[[], Value]) -> Value:
         with self.place():
             return await self.work(job)
 
-    async def run_in_turn(self, match_id: str, job: Callable[[], _Result]) -> _Result:
+    async def run_in_turn[Value](self, match_id: str, job: Callable[[], Value]) -> Value:
         with self.place():
             async with self.turn(match_id):
                 return await self.work(job)

@@ -7,15 +7,14 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import anyio.to_process
 import psutil
 
 from .pool import Pool, Queue, busy
 
-_Answer = TypeVar("_Answer")
-Search = Callable[[float], _Answer]
+type Search[Found] = Callable[[float], Found]
 """Takes a time limit in seconds. It and its answer must pickle."""
 
 # As long as a table will wait.
@@ -40,13 +39,13 @@ class Searches:
         self._lanes = [(limit_s, anyio.CapacityLimiter(1)) for limit_s in (QUICK_LIMIT_S, TIME_LIMIT_S)]
         self._kept: OrderedDict[str, Any] = OrderedDict()
 
-    async def answer(self, pool: Pool, question: str, prepare: Callable[[], Search[_Answer]]) -> _Answer:
+    async def answer[Found](self, pool: Pool, question: str, prepare: Callable[[], Search[Found]]) -> Found:
         """An answer is kept under `question`, so that must name all that it depends on."""
         with pool.place(self._queue):
             task = asyncio.create_task(self._answer(pool, question, prepare))
             return await pool.unless_dropped(task, task.cancel)
 
-    async def _answer(self, pool: Pool, question: str, prepare: Callable[[], Search[_Answer]]) -> _Answer:
+    async def _answer[Found](self, pool: Pool, question: str, prepare: Callable[[], Search[Found]]) -> Found:
         async with pool.turn(question):
             if question in self._kept:
                 return self._kept[question]
@@ -62,18 +61,18 @@ class Searches:
             return found
 
 
-async def _in_process(
-    search: Search[_Answer], limit_s: float, lane: anyio.CapacityLimiter
-) -> tuple[_Answer, bool, float]:
+async def _in_process[Found](
+    search: Search[Found], limit_s: float, lane: anyio.CapacityLimiter
+) -> tuple[Found, bool, float]:
     """Cancelling this kills the process."""
     try:
         return await anyio.to_process.run_sync(_timed, search, limit_s, cancellable=True, limiter=lane)
-    except (anyio.BrokenWorkerProcess, KeyboardInterrupt):
+    except anyio.BrokenWorkerProcess, KeyboardInterrupt:
         # The system killed it for its memory, or Ctrl+C reached it while it was starting.
         raise busy("The search was interrupted. Ask again.") from None
 
 
-def _timed(search: Search[_Answer], limit_s: float) -> tuple[_Answer, bool, float]:
+def _timed[Found](search: Search[Found], limit_s: float) -> tuple[Found, bool, float]:
     """The answer, whether it came within the limit, and the seconds of a core that it had."""
     # Ctrl+C reaches every process of the terminal. The server ends this one.
     signal.signal(signal.SIGINT, signal.SIG_IGN)

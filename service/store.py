@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from copy import copy
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from pydantic import BaseModel, Field
 
@@ -51,9 +51,6 @@ class Document(BaseModel):
     updated: datetime = Field(default_factory=now)
 
 
-_Document = TypeVar("_Document", bound=Document)
-
-
 class StoreFailure(Refusal):
     def __init__(self, cause: str, outcome: str = "Nothing was changed.") -> None:
         super().__init__(507, "store_failed", f"The computer's store cannot be used: {cause}. {outcome}")
@@ -76,7 +73,7 @@ class Store:
         self._forget_deleted()
         keep_reserve(folder)
 
-    def seen_by(self, phone: str | None) -> "Store":
+    def seen_by(self, phone: str | None) -> Store:
         """The same store, in which that phone holds what it creates and lists only what it holds."""
         view = copy(self)
         view._phone = phone
@@ -113,7 +110,7 @@ class Store:
         with self._open() as database:
             return database.execute(query, {"phone": self._phone, **values}).fetchall()
 
-    def load(self, kind: type[_Document], document_id: str) -> _Document:
+    def load[Kind: Document](self, kind: type[Kind], document_id: str) -> Kind:
         query = "SELECT body FROM documents WHERE id = ? AND kind = ?"
         return kind.model_validate_json(self._one(kind.kind, query, document_id, kind.kind)[0])
 
@@ -125,7 +122,7 @@ class Store:
         query = "SELECT count(*) FROM documents WHERE id = ? AND kind = ?"
         return bool(self._one(kind.kind, query, document_id, kind.kind)[0])
 
-    def latest(self, kind: type[_Document], limit: int, offset: int) -> list[_Document]:
+    def latest[Kind: Document](self, kind: type[Kind], limit: int, offset: int) -> list[Kind]:
         query = f"""SELECT body FROM documents WHERE kind = :kind AND {_OWN}
                     ORDER BY updated DESC, id LIMIT :limit OFFSET :offset"""
         rows = self._rows(query, kind=kind.kind, limit=limit, offset=offset)

@@ -5,6 +5,7 @@ import io
 import re
 import subprocess
 import sys
+from annotationlib import Format, get_annotations
 from xml.dom import minidom
 
 import numpy as np
@@ -58,7 +59,11 @@ def test_dir_lists_every_type_that_a_public_call_returns():
         one for kind in public if inspect.isclass(kind) for name, one in vars(kind).items() if name[0] != "_"
     ]
     calls = [getattr(one, "fget", getattr(one, "func", one)) for one in public + members]
-    returned = " ".join(str(getattr(call, "__annotations__", {}).get("return", "")) for call in calls)
+    returned = " ".join(
+        get_annotations(call, format=Format.STRING).get("return", "")
+        for call in calls
+        if inspect.isfunction(call)
+    )
     foreign = {"None", "Iterator", "MultiGraph", "Points", "Place", "Homography", "Any", "Summary", "Review"}
     assert set(re.findall(r"\b[A-Z]\w+", returned)) - foreign <= set(dir(sprouts_scan))
     assert dir(sprouts_scan) == sorted(sprouts_scan.__all__)

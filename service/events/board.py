@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from sprouts_scan.club.names import identity, told_apart
 from sprouts_scan.club.results import NOBODY, GameResult, Origin, standings
@@ -18,8 +18,6 @@ from ..store import Store
 from .games import games_on, unless_deleted
 from .model import Event, Pile, PilePage
 from .replies import EventState, PileGame, PileState, Standing, TableState
-
-_Value = TypeVar("_Value")
 
 _STATE_AFTER = {None: "waiting", Verdict.ILLEGAL: "foul", Verdict.UNRESOLVED: "stuck"}
 
@@ -52,7 +50,7 @@ class Board:
             shared_names=_shared_names(tables),
         )
 
-    def _kept(self, document_id: str, changed: str, work_out: Callable[[Store, str], _Value]) -> _Value:
+    def _kept[Value](self, document_id: str, changed: str, work_out: Callable[[Store, str], Value]) -> Value:
         key = document_id, changed
         self._current[key] = (
             self._earlier[key] if key in self._earlier else work_out(self._store, document_id)

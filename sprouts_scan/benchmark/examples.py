@@ -61,7 +61,7 @@ def _reader_of(example: Path) -> Callable[[str], bytes]:
         try:
             with zipfile.ZipFile(example) as archive, archive.open(name) as member:
                 return member.read(MAX_BYTES + 1)
-        except (OSError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
+        except OSError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error:
             raise _no_example(example, f"{name} cannot be read from it") from None
 
     return unzipped if example.suffix == ".zip" else lambda name: read_file(example.parent / name)

@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from sprouts_scan.errors import InputError
 from sprouts_scan.files import read_file
@@ -18,8 +17,6 @@ from sprouts_scan.sources.kinds import kind_of
 
 _FILE_NAME = re.compile(r"[^#\n]*(\.[a-z]{3,8}|[/\\][^#\n]*)|\D+", re.IGNORECASE)
 _HEADER_AND_MOVE = re.compile(r"\s*[0-9]+[+-].*[0-9]\([0-9]+\)[0-9]", re.DOTALL)
-
-_Item = TypeVar("_Item")
 
 
 def open_game(
@@ -77,7 +74,7 @@ def _from_json(data: bytes, name: str, number: int | None) -> Game | list[Game]:
     return rounds if number is None else pick_game(rounds, number)
 
 
-def pick_game(games: Sequence[_Item], number: int | None) -> _Item:
+def pick_game[Item](games: Sequence[Item], number: int | None) -> Item:
     if number is None and len(games) > 1:
         raise InputError("bad_option", f"There are {len(games)} games here. Pick one with --game N.")
     if number is not None and not 1 <= number <= len(games):

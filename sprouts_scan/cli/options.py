@@ -50,6 +50,6 @@ def parse_crop(text: str | None) -> tuple[int, int, int, int] | None:
         return None
     try:
         x, y, width, height = (round(float(part)) for part in text.split(","))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise InputError("bad_option", f"--crop takes four numbers, X,Y,W,H, not {text!r}.") from None
     return x, y, width, height

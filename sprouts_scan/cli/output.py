@@ -6,7 +6,7 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from sprouts_scan.game.degrees import DegreeRow
     from sprouts_scan.sources.folders import Skipped
 
-_Item = TypeVar("_Item")
 
 # A bar for fewer photos than this would only flicker.
 PROGRESS_FROM = 3
@@ -64,7 +63,7 @@ def say_skipped(skipped: Iterable[Skipped]) -> None:
 def say_table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        say(indent + "  ".join(map(str.ljust, row, widths)).rstrip())
+        say(indent + "  ".join(map(str.ljust, row, widths, strict=False)).rstrip())
 
 
 def say_degrees(rows: list[DegreeRow], indent: str = "") -> None:
@@ -76,7 +75,7 @@ def say_degrees(rows: list[DegreeRow], indent: str = "") -> None:
         say(f"{indent}* Reconstructed: one legal order of moves, not necessarily the one played.")
 
 
-def with_progress(items: Sequence[_Item], description: str) -> Iterator[_Item]:
+def with_progress[Item](items: Sequence[Item], description: str) -> Iterator[Item]:
     """The items, with a bar on standard error while there are many and a person is watching."""
     if len(items) < PROGRESS_FROM or not sys.stderr.isatty():
         yield from items

@@ -1,7 +1,5 @@
 """`sprouts-scan route`."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 from typing import Annotated

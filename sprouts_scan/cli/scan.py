@@ -1,7 +1,5 @@
 """`sprouts-scan scan`."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated
 

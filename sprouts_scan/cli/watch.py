@@ -68,7 +68,7 @@ def watch(
     return referee_report.conclude(referee, resumed, written, degrees=degrees, as_json=as_json)
 
 
-def _from_camera(number: int, referee: Referee) -> Generator[str, None, None]:
+def _from_camera(number: int, referee: Referee) -> Generator[str]:
     """Adds rulings to the referee, and yields a name for each."""
     from sprouts_scan.game.sentences import clock
     from sprouts_scan.sources.webcam import webcam_frames
@@ -87,7 +87,7 @@ def _from_camera(number: int, referee: Referee) -> Generator[str, None, None]:
             yield clock(frame.time_s)
 
 
-def _from_folder(folder: Path, referee: Referee) -> Generator[str, None, None]:
+def _from_folder(folder: Path, referee: Referee) -> Generator[str]:
     from sprouts_scan.series.resuming import held_in_folder
     from sprouts_scan.series.run import judge_page
     from sprouts_scan.sources.arrivals import Arrivals

@@ -1,7 +1,5 @@
 """How each game ended, and the standings that follow."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Who played each game, from a table that the organiser typed, or from the results with names filled in."""
 
-from __future__ import annotations
-
 import codecs
 import csv
 import io

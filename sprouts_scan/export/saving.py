@@ -78,7 +78,7 @@ def _lost_record(old: bytes, game: Game | None) -> str | None:
     except InputError:
         return "something other than a record that this release can read"
     rulings = game.rulings if game else ()
-    if len(earlier.rulings) > len(rulings) or not all(map(_lives_on, earlier.rulings, rulings)):
+    if len(earlier.rulings) > len(rulings) or not all(map(_lives_on, earlier.rulings, rulings, strict=False)):
         return "rulings that this run does not have (to play on, give the record before the new photos)"
     if game and (earlier.resigned not in (None, game.resigned) or (earlier.players and not game.players)):
         return "names or a resignation that this run does not have"

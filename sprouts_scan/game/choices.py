@@ -21,7 +21,7 @@ class LegalMove:
         return f"<LegalMove {self.start} to {self.end} {self.notation!r}>"
 
     @staticmethod
-    def of(corners: Move, before: Position, labels: tuple[str, ...]) -> "LegalMove":
+    def of(corners: Move, before: Position, labels: tuple[str, ...]) -> LegalMove:
         return LegalMove(labels[corners.start.dot], labels[corners.end.dot], before, corners)
 
     @cached_property

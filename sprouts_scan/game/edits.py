@@ -9,7 +9,7 @@ import numpy as np
 from sprouts_scan.errors import InputError
 from sprouts_scan.game.arrays import FARTHEST_PX
 from sprouts_scan.game.codes import Action
-from sprouts_scan.polyline import Place, as_place
+from sprouts_scan.polyline import Place, Points, as_place
 from sprouts_scan.rules.position import Player
 
 # The fewest and the most places that each action takes, and that in words.
@@ -58,8 +58,8 @@ class Edit:
 
 def _checked(places: Sequence[Place]) -> tuple[Place, ...]:
     try:
-        points = np.array(places, float)
-    except (TypeError, ValueError):
+        points: Points = np.array(places, float)
+    except TypeError, ValueError:
         points = np.array([np.nan])
     if points.size and (points.shape[1:] != (2,) or not (np.abs(points) < FARTHEST_PX).all()):
         raise _refusal("An edit's places are a list of (x, y), in pixels of the photo.")

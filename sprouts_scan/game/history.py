@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from sprouts_scan.errors import InputError, wrong_type
 from sprouts_scan.game.choices import LegalMove, Solution
@@ -283,7 +283,7 @@ class Refereeing(Protocol):
     def game(self) -> Game: ...
 
 
-GameSource: TypeAlias = Game | Refereeing | Scan | ScannedGame | NotatedGame | str
+type GameSource = Game | Refereeing | Scan | ScannedGame | NotatedGame | str
 
 
 def _from_notation(text: NotatedGame) -> Game:

@@ -1,5 +1,7 @@
 """How results present themselves: as JSON, and as a picture in a notebook."""
 
+from __future__ import annotations
+
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -14,7 +16,7 @@ class Reported:
 
     _schema_name: ClassVar[str]
 
-    def as_schema(self) -> "Model":
+    def as_schema(self) -> Model:
         # Pydantic takes a tenth of a second to import, which a ruling in words should not wait for.
         from sprouts_scan.game import schema
 

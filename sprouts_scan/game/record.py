@@ -1,7 +1,7 @@
 """The JSON record: all that is known of a photographed game, so that a referee can carry on with it."""
 
 import json
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, PositiveInt, RootModel, ValidationError
@@ -17,13 +17,11 @@ from sprouts_scan.rules.position import Player
 RECORD_KIND = "sprouts-scan record"
 RECORD_FORMAT = 1
 
-_Model = TypeVar("_Model", bound=BaseModel)
-
 
 def _is_whole(backdrop: Backdrop) -> bool:
     try:
         return bool(backdrop.levels.size and np.linalg.det(backdrop.from_photo))
-    except (OSError, SyntaxError, ValueError):
+    except OSError, SyntaxError, ValueError:
         return False
 
 
@@ -153,7 +151,7 @@ def ruling_from_data(data: dict[str, Any]) -> Ruling:
     return checked(_StoredRuling, data, "The stored ruling").root
 
 
-def checked(model: type[_Model], content: object, name: str) -> _Model:
+def checked[Model: BaseModel](model: type[Model], content: object, name: str) -> Model:
     try:
         return model.model_validate(content)
     except ValidationError as error:

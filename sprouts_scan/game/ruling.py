@@ -1,7 +1,5 @@
 """What the referee says: verdicts, moves, fouls, doubts and results."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 

@@ -61,7 +61,7 @@ class Strings:
             np.minimum.at(room, beads, np.abs(contacts.offset))
         return SAFE_SHARE * room
 
-    def restrung(self) -> "Strings":
+    def restrung(self) -> Strings:
         """With beads added to long links, and taken from short ones where straightening those is safe."""
         safe, old = self.safe_steps(self.contacts()).tolist(), self.beads.tolist()
         beads, chains = old[: self.dot_count], []

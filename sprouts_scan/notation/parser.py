@@ -90,7 +90,7 @@ class _Branch:
     positions: list[Position]
     ambiguous: set[int] = field(default_factory=set)
 
-    def absorb(self, other: "_Branch") -> None:
+    def absorb(self, other: _Branch) -> None:
         self.ambiguous |= other.ambiguous
         for number, (mine, theirs) in enumerate(zip(self.positions, other.positions, strict=True)):
             if mine is not theirs and lands_of(mine) != lands_of(theirs):

@@ -82,7 +82,7 @@ def answered_edges(graph: StrokeGraph, answers: Sequence[Answer]) -> StrokeGraph
         meant = [
             index for index in near if (edges[index].kind is Kind.INK) == (answer.question is Question.LINE)
         ]
-        nearest = sorted(meant or near, key=lambda index: _unlikeliness(edges[index], gaps[index]))[:1]
+        nearest = sorted(meant or near, key=lambda index: _unlikeliness(edges[index], float(gaps[index])))[:1]
         for index in nearest if answer.yes or answer.question is Question.LINE else meant or nearest:
             edges[index] = replace(edges[index], logit=CERTAIN if answer.yes else -CERTAIN)
     return replace(graph, edges=edges)

@@ -46,18 +46,18 @@ class Outcome:
     doubts: list[Doubt] = field(default_factory=list)
     births: list[Birth] = field(default_factory=list)
     cost: float = 0.0
-    close: Sequence["Outcome"] = ()
+    close: Sequence[Outcome] = ()
 
     @property
     def legal(self) -> bool:
         return not self.fouls and not self.doubts
 
-    def rules_otherwise(self, other: "Outcome") -> bool:
+    def rules_otherwise(self, other: Outcome) -> bool:
         if self.legal and other.legal:
             return self._planar_map != other._planar_map
         return self.legal != other.legal
 
-    def names_otherwise(self, other: "Outcome") -> bool:
+    def names_otherwise(self, other: Outcome) -> bool:
         """Whether both are fouls with no name in common. The players would be sent to mend the wrong thing."""
         mine, theirs = ({foul.violation for foul in each.fouls} for each in (self, other))
         return bool(mine and theirs and mine.isdisjoint(theirs))
@@ -141,7 +141,7 @@ def _rival(found: list[_Hypothesis], margin: float) -> _Hypothesis | None:
     best = found[0].outcome
     for each in found[1:]:
         lead = each.outcome.cost - best.cost
-        if best.legal and each.outcome.legal and each.reading.dots != found[0].reading.dots:
+        if best.legal and each.outcome.legal and _swaps_dots(found[0].reading, each.reading):
             # A dot covers any meeting under it, and that is no reason to take the mark for a dot.
             lead = min(lead, each.reading.cost - found[0].reading.cost)
         if lead < margin and each.outcome.rules_otherwise(best):
@@ -149,6 +149,10 @@ def _rival(found: list[_Hypothesis], margin: float) -> _Hypothesis | None:
         if lead < NAME_MARGIN_SHARE * margin and each.outcome.names_otherwise(best):
             return each
     return None
+
+
+def _swaps_dots(reading: Reading, other: Reading) -> bool:
+    return len(reading.dots) == len(other.dots) and reading.dots != other.dots
 
 
 def _hypotheses(case: Case, reading: Reading) -> Iterator[_Hypothesis]:

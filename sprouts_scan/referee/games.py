@@ -39,7 +39,7 @@ class Group:
     dots: list[int]
     strokes: list[int]
 
-    def __add__(self, other: "Group") -> "Group":
+    def __add__(self, other: Group) -> Group:
         return Group(self.sheet, self.dots + other.dots, self.strokes + other.strokes)
 
     @cached_property
@@ -101,7 +101,7 @@ class Group:
     def is_over(self) -> bool:
         return embed(self.sketch.places, self.sketch.edges()).is_over
 
-    def encloses(self, other: "Group") -> bool:
+    def encloses(self, other: Group) -> bool:
         return self.hull.contains(other.hull) and any(area.contains(other.hull) for area in self._walled_in)
 
     @cached_property

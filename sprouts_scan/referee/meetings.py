@@ -146,14 +146,14 @@ def _approach(
     swapped = bool(beyond.min() > CLEAR_OF_DOT_WIDTHS and _swaps_sides(own, other))
     marks, reach = maps.marks_at(here), float(beyond[closest].max())
     met = np.maximum(marks.crossing, marks.overlap)
-    value, crosses = float(logit(met.max())), marks.crossing.max() > marks.overlap.max()
+    value, crosses = float(logit(met.max())), bool(marks.crossing.max() > marks.overlap.max())
     if beyond.max() < FREE_WIDTHS or (first is second and not swapped and _is_corner(run, closest, width_px)):
         value = FREE_LOGIT
     elif detail:
         ((is_foul, is_crossing),) = strip_logits([strip_along(detail, first.path, other, rim)]).tolist()
         value = is_foul + max(0.0, value - MAPS_LOGIT) * (beyond.min() > FREE_WIDTHS)
         # Unless its course is known, the guide may have turned onto the other line where the two cross.
-        crosses = is_crossing > 0 or (crosses and strokes[0] >= first_new and met.max() > MARKED)
+        crosses = is_crossing > 0 or (crosses and strokes[0] >= first_new and bool(met.max() > MARKED))
     # The networks judge the ink. If that is not as this reading has it, the reading must still pay for its own course.
     if swapped and reach > SWAPPING_WIDTHS:
         value = max(value, SWAPPED_LOGIT * min(1.0, reach - SWAPPING_WIDTHS))

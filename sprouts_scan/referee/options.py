@@ -30,7 +30,7 @@ def crop_within(crop: Box | None, photo_size: tuple[int, int]) -> Box | None:
         return None
     try:
         x, y, width, height = (round(value) for value in crop)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise TypeError(f"crop must be four numbers, (x, y, width, height), not {crop!r:.60}.") from None
     left, top, right, bottom = (
         max(x, 0),

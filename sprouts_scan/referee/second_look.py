@@ -9,7 +9,7 @@ No foul stands if the second look leaves it hanging on whether two lines touch, 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -26,24 +26,27 @@ SAME_DOT_RADII = 2.0
 SETTLING_MARGINS = 1.5
 
 _FOR_WANT_OF_A_DOT = (Violation.MISSING_DOT, Violation.LOOSE_END)
-_Ruled = TypeVar("_Ruled", Ruling, ScannedGame)
 
 
-def settled(firsts: Sequence[_Ruled], look_again: Callable[[], Sequence[_Ruled]]) -> tuple[_Ruled, ...]:
+def settled[Ruled: (Ruling, ScannedGame)](
+    firsts: Sequence[Ruled], look_again: Callable[[], Sequence[Ruled]]
+) -> tuple[Ruled, ...]:
     """`firsts` and `look_again` give each look's rulings, one for each game.
 
     An unresolved first ruling comes with the violations of its likeliest reading. They are no ruling, and are dropped here.
     """
 
     @cache
-    def seconds(margins: float) -> Sequence[_Ruled]:
+    def seconds(margins: float) -> Sequence[Ruled]:
         with at_margin(margins * MARGIN.get()):
             return look_again()
 
     return tuple(_settled(first, seconds) for first in firsts)
 
 
-def _settled(first: _Ruled, seconds: Callable[[float], Sequence[_Ruled]]) -> _Ruled:
+def _settled[Ruled: (Ruling, ScannedGame)](
+    first: Ruled, seconds: Callable[[float], Sequence[Ruled]]
+) -> Ruled:
     if first.drawing and not first.doubts and (first.violations or _rests_on_absence(first, first.drawing)):
         doubts = (doubt for second in seconds(1) for doubt in _objections(first, second))
         return _held_back(first, doubt) if (doubt := next(doubts, None)) else first
@@ -58,13 +61,13 @@ def _settled(first: _Ruled, seconds: Callable[[float], Sequence[_Ruled]]) -> _Ru
     return replace(first, violations=()) if first.doubts else first
 
 
-def _rests_on_absence(ruled: _Ruled, drawing: Drawing) -> bool:
+def _rests_on_absence[Ruled: (Ruling, ScannedGame)](ruled: Ruled, drawing: Drawing) -> bool:
     if ruled.violations:
         return all(violation.code in _FOR_WANT_OF_A_DOT for violation in ruled.violations)
     return isinstance(ruled, ScannedGame) and not drawing.lines
 
 
-def _objections(first: _Ruled, second: _Ruled) -> Iterator[Finding]:
+def _objections[Ruled: (Ruling, ScannedGame)](first: Ruled, second: Ruled) -> Iterator[Finding]:
     """What the second look holds against the first ruling. That is nothing if it is about another game."""
     if not (first.drawing and second.drawing):
         return
@@ -77,7 +80,7 @@ def _objections(first: _Ruled, second: _Ruled) -> Iterator[Finding]:
         yield from (doubt for doubt in second.doubts if doubt.question and doubt.question in deciding)
 
 
-def _held_back(ruled: _Ruled, doubt: Finding) -> _Ruled:
+def _held_back[Ruled: (Ruling, ScannedGame)](ruled: Ruled, doubt: Finding) -> Ruled:
     undone: dict[str, Any] = (
         {"moves": ()} if isinstance(ruled, Ruling) else {"result": Result(State.UNRESOLVED)}
     )

@@ -1,7 +1,6 @@
 """What a finger meant: the dot near a tap, and the ink near a rough trace. All places are in the view."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -32,8 +31,6 @@ HAZE_VALUE = 0.1
 # The second pass only tidies.
 TIDYING_PX = 3
 
-_Dot = TypeVar("_Dot")
-
 
 def mark_at(place: Vector, marks: Sequence[DotCandidate], reach_px: float) -> DotCandidate | None:
     """The nearest mark that may be a dot, but a plain one before a speck that is hardly nearer."""
@@ -45,7 +42,9 @@ def mark_at(place: Vector, marks: Sequence[DotCandidate], reach_px: float) -> Do
     return marks[min(costs, key=costs.__getitem__)] if costs else None
 
 
-def start_of(trace: Points, dots: Sequence[tuple[_Dot, Vector]], reach_px: float) -> tuple[_Dot, int] | None:
+def start_of[Key](
+    trace: Points, dots: Sequence[tuple[Key, Vector]], reach_px: float
+) -> tuple[Key, int] | None:
     """The dot that a trace was meant to start from, and how many of its points come before it leaves that dot."""
     half = trace[: len(trace) // 2 + 1]
     along = arc_lengths(half)

@@ -1,7 +1,5 @@
 """A picture as plain shapes, which every painter takes. Units are pixels, with y down."""
 
-from __future__ import annotations
-
 import math
 import textwrap
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """A winning move, as a player must be told it: by labels, in notation, and as a curve on the sheet."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

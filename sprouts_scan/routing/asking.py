@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
 
 from sprouts_scan.game.drawing import Drawing
 from sprouts_scan.game.history import Game, GameSource
@@ -10,12 +9,10 @@ from sprouts_scan.layout import laid_out
 from sprouts_scan.routing import wording
 from sprouts_scan.routing.answers import RouteAnswer, RouteCheck
 
-_Answer = TypeVar("_Answer", RouteAnswer, RouteCheck)
 
-
-def answer_for(
-    subject: Drawing | GameSource, kind: type[_Answer], ask: Callable[[Drawing], _Answer]
-) -> _Answer:
+def answer_for[Found: (RouteAnswer, RouteCheck)](
+    subject: Drawing | GameSource, kind: type[Found], ask: Callable[[Drawing], Found]
+) -> Found:
     """A game is asked about its last accepted position."""
     if isinstance(subject, Drawing):
         return replace(ask(subject), drawing=subject)

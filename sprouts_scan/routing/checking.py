@@ -80,7 +80,7 @@ def _off_the_sheet(paper: Paper, path: Points) -> Finding | None:
 def _as_path(points: ArrayLike, photo_size: tuple[int, int]) -> Points:
     try:
         path = np.array(points, float)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         path = np.empty(0)
     if path.ndim != 2 or path.shape[1] != 2 or not 2 <= len(path) <= MAX_POINTS:
         raise InputError("bad_option", f"Give the curve as 2 to {MAX_POINTS} places, each with an x and a y.")

@@ -7,15 +7,13 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from itertools import combinations
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     import networkx
 
 MAX_DEGREE = 3
 """Line ends that one dot may hold."""
-
-_Item = TypeVar("_Item", bound=int)
 
 
 class Player(StrEnum):
@@ -141,7 +139,7 @@ def same_position(a: Position, b: Position) -> bool:
     return a.dot_count == b.dot_count and region_walks(a) == region_walks(b)
 
 
-def least_rotation(cycle: Sequence[_Item]) -> tuple[_Item, ...]:
+def least_rotation[Item: int](cycle: Sequence[Item]) -> tuple[Item, ...]:
     """The one spelling of a cyclic sequence that does not depend on where it starts."""
     items = tuple(cycle)
     least = min(items)

@@ -22,7 +22,7 @@ class Stroke:
     def dots(self) -> list[int]:
         return [dot for dot in (self.start, self.end) if dot is not None]
 
-    def reversed(self) -> "Stroke":
+    def reversed(self) -> Stroke:
         return Stroke(self.end, self.start, self.path[::-1], self.confidence)
 
 
@@ -85,7 +85,7 @@ class Sketch:
                 strokes.append(item - count)
         return list(parts.values())
 
-    def part(self, dots: list[int], strokes: list[int]) -> "Sketch":
+    def part(self, dots: list[int], strokes: list[int]) -> Sketch:
         """Only these dots and strokes, numbered in this order."""
         dot_number: dict[int | None, int] = {dot: index for index, dot in enumerate(dots)}
         stroke_number = {stroke: index for index, stroke in enumerate(strokes)}

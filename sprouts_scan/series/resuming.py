@@ -29,7 +29,7 @@ def held_in_folder(pages: Sequence[Page], rulings: Sequence[Ruling]) -> list[Pag
 
 def held_of_named(pages: Sequence[Page], rulings: Sequence[Ruling]) -> list[Page]:
     """Files that are named are all judged, unless they repeat the whole record first, as `*.jpg` does."""
-    repeats = len(pages) >= max(2, len(rulings)) and all(map(is_ruling_on, rulings, pages))
+    repeats = len(pages) >= max(2, len(rulings)) and all(map(is_ruling_on, rulings, pages, strict=False))
     return list(pages[: len(rulings)]) if repeats else []
 
 

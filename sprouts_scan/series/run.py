@@ -1,7 +1,5 @@
 """One pass of the referee over pages in a given order."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import replace

@@ -47,22 +47,22 @@ class Board:
             pieces += [(turn.start, dot, turn.path[: cut + 1]), (dot, turn.end, turn.path[cut:])]
         return pieces
 
-    def after(self, turn: Turn) -> "Board":
+    def after(self, turn: Turn) -> Board:
         return replace(self, turns=(*self.turns, turn))
 
-    def rewound(self, turn_count: int) -> "Board":
+    def rewound(self, turn_count: int) -> Board:
         return replace(self, turns=self.turns[:turn_count])
 
-    def moved(self, scale: float, offset_mm: Vector) -> "Board":
+    def moved(self, scale: float, offset_mm: Vector) -> Board:
         """The same game at another size and place on the page."""
         width, height = np.array(self.size_mm) * scale + offset_mm
         return replace(self._mapped(lambda points: points * scale + offset_mm), size_mm=(width, height))
 
-    def turned(self, angle_rad: float) -> "Board":
+    def turned(self, angle_rad: float) -> Board:
         """The same game, turned about the middle of its box."""
         middle = np.array(self.size_mm) / 2
         return self._mapped(lambda points: (points - middle) @ rotation(angle_rad) + middle)
 
-    def _mapped(self, carry: Callable[[Points], Points]) -> "Board":
+    def _mapped(self, carry: Callable[[Points], Points]) -> Board:
         turns = (replace(t, path=carry(t.path), new_dots=tuple(map(carry, t.new_dots))) for t in self.turns)
         return Board(self.size_mm, carry(self.starting_dots), tuple(turns))

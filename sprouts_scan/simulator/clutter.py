@@ -24,7 +24,7 @@ def doodle(rng: Generator, centre: Vector, size_mm: float, tool: Tool) -> Ink:
         corners = rng.uniform(-size_mm, size_mm, (rng.integers(2, 6), 2)) + centre
         if strokes and rng.random() < 0.6:
             corners[0] = strokes[-1][rng.integers(len(strokes[-1]))]
-        strokes.append(smooth(resample(corners, 0.3), rng.choice([1, 3, 12, 30])))
+        strokes.append(smooth(resample(corners, 0.3), float(rng.choice([1, 3, 12, 30]))))
     return Ink(
         [Mark(stroke, tool) for stroke in strokes], [Curve(stroke, tool.width_mm) for stroke in strokes]
     )

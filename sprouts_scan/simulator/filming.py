@@ -147,7 +147,7 @@ def write_video(path: Path, frames: Iterable[Picture], fps: int, codec: str = "l
     first = next(frames)
     with av.open(path, "w") as container:
         stream = container.add_stream(codec, fps, {"crf": "22", "preset": "superfast", "g": str(fps)})
-        stream.height, stream.width = first.shape[:2]
+        stream.cctx.height, stream.cctx.width = first.shape[:2]
         for count, picture in enumerate(chain([first], frames)):
             encoded = av.VideoFrame.from_ndarray(picture, "bgr24")
             encoded.pts, encoded.time_base = count, Fraction(1, fps)

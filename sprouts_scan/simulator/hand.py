@@ -52,7 +52,7 @@ class Hand:
         self.letter_angle = rng.uniform(0, 2 * np.pi)
         self.all_ink = np.vstack([finished.dots, *(turn.path for turn in finished.turns)])
 
-    def unplanned(self, board: Board, turn: Turn) -> "Hand":
+    def unplanned(self, board: Board, turn: Turn) -> Hand:
         """This hand for a turn that is no part of the finished game. It leaves no room for moves that are yet to come."""
         hand = copy(self)
         hand.finished = board.after(turn)
@@ -143,7 +143,7 @@ class Hand:
     def _dot(self, place: Vector, along_rad: float, style: str, tool: Tool) -> Ink:
         rng, untidy = self.rng, self.habits.untidiness
         shape, (least, most) = dot_shapes.SHAPES[style]
-        radius = (least + self.habits.dot_size * (most - least)) * np.exp(
+        radius: float = (least + self.habits.dot_size * (most - least)) * np.exp(
             rng.normal(0, 0.1 + (0.25 if style in RINGS else 0.12) * untidy)
         )
         radius = max(min(radius, self._free_radius_mm(place)), 1.2 * tool.width_mm)

@@ -58,10 +58,10 @@ class Ink:
     writing: list[Points] = field(default_factory=list)
     unsure: list[Points] = field(default_factory=list)
 
-    def __add__(self, other: "Ink") -> "Ink":
+    def __add__(self, other: Ink) -> Ink:
         return Ink(*(getattr(self, part.name) + getattr(other, part.name) for part in fields(self)))
 
-    def erased(self, rng: Generator) -> "Ink":
+    def erased(self, rng: Generator) -> Ink:
         left, smear_mm = rng.uniform(0.08, 0.33), rng.uniform(0.18, 0.6)
         greyed, grain = rng.random(), rng.uniform(0, 0.5) ** 2
 

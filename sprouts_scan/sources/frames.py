@@ -28,7 +28,7 @@ class Frame:
     pixels: Callable[[], NDArray[np.uint8]]
 
     @staticmethod
-    def of(picture: NDArray[np.uint8], time_s: float, size: tuple[int, int] | None = None) -> "Frame":
+    def of(picture: NDArray[np.uint8], time_s: float, size: tuple[int, int] | None = None) -> Frame:
         """From upright BGR pixels, which may have been reduced from `size`."""
         size = size or (picture.shape[1], picture.shape[0])
         return Frame(time_s, size, glimpse_of(picture), lambda: _reduced(picture, WORKING_SIDE_PX))

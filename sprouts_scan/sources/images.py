@@ -2,10 +2,14 @@
 
 `Image.open` enforces a pixel limit that is global and below what phones write, and it would read HEIC
 only after that was registered for everyone. So each format's class is called directly.
+Three of those apply the limit too, with no other switch. It is lifted for just the call that checks it.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from itertools import count
+from threading import Lock
 from typing import IO
 
 from PIL import ExifTags, Image
@@ -25,12 +29,39 @@ _OPENERS = {
 }
 # The bits of a TIFF's NewSubfileType that mark a thumbnail and a transparency mask.
 _NO_PAGE_BITS = 0b101
+_LIFTING = Lock()
+
+
+@contextmanager
+def _limit_lifted() -> Iterator[None]:
+    with _LIFTING:
+        limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+        try:
+            yield
+        finally:
+            Image.MAX_IMAGE_PIXELS = limit
 
 
 def open_image(file: IO[bytes], kind: Kind) -> ImageFile:
     """Reads the header only."""
     module, opener = _OPENERS[kind]
-    return getattr(import_module(module), opener)(file)
+    image_class = getattr(import_module(module), opener)
+    with _limit_lifted() if kind in (Kind.JPEG, Kind.TIFF) else nullcontext():
+        return image_class(file)
+
+
+def seek_tiff(tiff: ImageFile, frame: int) -> None:
+    with _limit_lifted():
+        tiff.seek(frame)
+
+
+def load_large_avif(avif: ImageFile) -> None:
+    """Its decoder refuses from half of the limit, which a 50 MP photo is above."""
+    with _LIFTING:
+        limit = Image.MAX_IMAGE_PIXELS
+    if limit is not None and avif.width * avif.height > limit // 2:
+        with _limit_lifted():
+            avif.load()
 
 
 def tiff_pages(tiff: ImageFile, most: int) -> list[int]:
@@ -38,7 +69,7 @@ def tiff_pages(tiff: ImageFile, most: int) -> list[int]:
     frames: list[int] = []
     for frame in count():
         try:
-            tiff.seek(frame)
+            seek_tiff(tiff, frame)
             if not tiff.getexif().get(ExifTags.Base.NewSubfileType, 0) & _NO_PAGE_BITS:
                 frames.append(frame)
         except EOFError:

@@ -1,7 +1,5 @@
 """A photo as the referee reads it: one page of a file, upright, at a workable size."""
 
-from __future__ import annotations
-
 import os
 import warnings
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """A photo, a TIFF or a PDF: one or more pages, each decoded when it is asked for."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +12,7 @@ from PIL import Image
 
 from sprouts_scan.errors import InputError, is_out_of_memory, out_of_memory
 from sprouts_scan.files import check_size, read_file
-from sprouts_scan.sources.images import allocate_tiff, open_image, tiff_pages
+from sprouts_scan.sources.images import allocate_tiff, load_large_avif, open_image, seek_tiff, tiff_pages
 from sprouts_scan.sources.jpeg import jpeg_raster
 from sprouts_scan.sources.kinds import Kind, kind_of, kind_of_file, refusal
 from sprouts_scan.sources.pixels import Raster, upright_raster
@@ -88,7 +86,7 @@ class PictureFile:
                 return pdf_raster(self.data, self.name, frame, side_px)
             image = open_image(io.BytesIO(self.data), self.kind)
             if self.kind is Kind.TIFF:
-                image.seek(frame)
+                seek_tiff(image, frame)
         check_pixel_count(image, title)
         with faults_named(title, image.width * image.height):
             if self.kind is Kind.JPEG:
@@ -99,6 +97,8 @@ class PictureFile:
                 return reduced(self._large_heif, side_px)
             if self.kind is Kind.TIFF:
                 allocate_tiff(image)
+            if self.kind is Kind.AVIF:
+                load_large_avif(image)
             return upright_raster(image, side_px)
 
     @cached_property

@@ -49,13 +49,14 @@ class Video:
         self._stream = self._container.streams.best("video")
         if self._stream is None or self._stream.codec_context is None:
             raise InputError("damaged_file", f"{name} has no picture that can be read. Save it as H.264.")
+        decoder = self._stream.codec_context
         self._duration_s = (self._container.duration or 0) / av.time_base
-        self._check_limits(self._stream.width, self._stream.height, self._duration_s)
-        self._stream.thread_type = "AUTO"
+        self._check_limits(decoder.width, decoder.height, self._duration_s)
+        decoder.thread_type = "AUTO"
         if (self._stream.average_rate or 0) >= AMPLE_FPS:
-            self._stream.codec_context.skip_frame = "NONREF"
+            decoder.skip_frame = "NONREF"
         # Damage is to be reported, not painted over.
-        self._stream.codec_context.options = {"err_detect": "explode", "max_pixels": str(MAX_SIDE_PX**2)}
+        decoder.options = {"err_detect": "explode", "max_pixels": str(MAX_SIDE_PX**2)}
         self._start_s = (self._container.start_time or 0) / av.time_base
 
     def frames(self) -> Iterator[Frame]:
@@ -161,8 +162,8 @@ def _container_of(file: IO[bytes], name: str, byte_count: int) -> av.container.I
         what = "" if kind in (None, Kind.VIDEO) else f" {kind.value},"
         raise InputError("not_a_video", f"{name} is{what} not an MP4, MOV or WebM video. Send one of those.")
     try:
-        return av.open(file, format=container, metadata_errors="replace")
-    except (av.FFmpegError, OSError):
+        return av.open(file, format=container)
+    except av.FFmpegError, OSError:
         message = (
             f"{name} is damaged: its index is missing or broken, as after an unfinished copy. Copy it again."
         )

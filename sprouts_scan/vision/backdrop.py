@@ -54,4 +54,4 @@ def as_levels(cells: Plane) -> NDArray[np.uint8]:
 
 
 def from_levels(levels: NDArray[np.uint8]) -> Plane:
-    return np.square(levels / np.float32(255)) - np.float32(DARKNESS_OFFSET)
+    return np.square(levels.astype(np.float32) / 255) - np.float32(DARKNESS_OFFSET)

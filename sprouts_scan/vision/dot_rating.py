@@ -156,7 +156,7 @@ def _against_sure_dots(looks: NDArray, logits: NDArray) -> NDArray:
     unlike = np.abs(apart).sum(2) + 100 * (np.arange(len(looks))[:, None] == sure)
     closest = apart[np.arange(len(looks)), unlike.argmin(1)]
     differences = np.hstack([looks - middle_value(looks[sure].T), np.abs(closest)]).clip(-1.5, 1.5)
-    sheet = [min((logits > SURE_LOGIT).sum(), 5), np.median(logits[sure])]
+    sheet = np.array([min(int((logits > SURE_LOGIT).sum()), 5), np.median(logits[sure])])
     return np.hstack([differences, np.tile(sheet, (len(looks), 1))])
 
 

@@ -58,7 +58,7 @@ class View:
     ink_gain: float
     kit: KitSheet | None
     detail: Detail
-    closer: Callable[[], "View"]
+    closer: Callable[[], View]
 
     @cached_property
     def from_photo(self) -> Homography:

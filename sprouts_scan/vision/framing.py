@@ -68,10 +68,10 @@ class Framing:
             height,
         )
 
-    def closer(self) -> "Framing":
+    def closer(self) -> Framing:
         return replace(self, zoom=CLOSER * self.zoom)
 
-    def mended(self, maps: InkMaps, dots: list[DotCandidate]) -> "Framing | None":
+    def mended(self, maps: InkMaps, dots: list[DotCandidate]) -> Framing | None:
         """A better framing, if what was read in this one shows that it is too close or too narrow."""
         from_photo, size = self.window
         to_flat, radius_px = self.flat @ np.linalg.inv(from_photo), usual_radius_px(dots)

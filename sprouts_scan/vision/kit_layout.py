@@ -5,8 +5,6 @@ Version 1 is the ids 200 to 999 of ArUco's 5 x 5 dictionary. Another layout take
 A numbered sheet has two more markers, with ids that no corner has, and is otherwise the same.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -44,7 +44,7 @@ class StraightLines:
     seen: NDArray[np.bool_]
     ends: NDArray[np.float64]
 
-    def only(self, kept: NDArray[np.bool_]) -> "StraightLines":
+    def only(self, kept: NDArray[np.bool_]) -> StraightLines:
         return StraightLines(self.heights[kept], self.seen[kept], self.ends[kept])
 
     @property

@@ -77,7 +77,7 @@ class StrokeGraph:
     edges: list[Edge]
     dot_width_px: float
 
-    def part(self, dots: list[int], edges: list[int]) -> "StrokeGraph":
+    def part(self, dots: list[int], edges: list[int]) -> StrokeGraph:
         """Only these dots and edges, in this order. The other dots become junctions."""
         number = {dot: index for index, dot in enumerate(dots)}
 

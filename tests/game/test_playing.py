@@ -59,7 +59,7 @@ def test_a_photographed_game_can_be_played_on_and_is_then_laid_out(seed):
     before = Referee(rulings=refereed(seed).rulings[:4], players=("Blue", "Plum")).game
     after = before.play(next(before.legal_moves()))
     assert after.moves[:-1] == before.moves and after.labels[-1] == "G"
-    assert all(map(same_position, after.positions, before.positions))
+    assert all(map(same_position, after.positions, before.positions, strict=False))
     assert all(words in exported(after, ".svg") for words in (b"Laid out", b"Blue"))
     assert b"# Dots: 1=A" in exported(after, ".txt")
 

@@ -41,7 +41,7 @@ def test_shuffled_dots_get_a_legal_order(dots, seed):
     births = find_move_order(end.dot_count, end.edges)
     game = replay(end, births)
     assert game[0] == Position.start(dots)
-    assert all(map(find_move, game, game[1:]))
+    assert all(map(find_move, game, game[1:], strict=False))
     assert same_position(renumbered(game[-1], birth_order(end.dot_count, births)), end)
 
 

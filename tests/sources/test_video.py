@@ -26,9 +26,11 @@ def picture(count):
 
 def written(path, codec="libx264", times_s=None, *, turns=0, pixel_format="yuv420p", **container_options):
     with av.open(path, "w", container_options=container_options) as container:
-        stream = container.add_stream(codec, 10, {"g": "10", "x265-params": "log-level=none"})
-        stream.width, stream.height = SIZE[:: -1 if turns % 2 else 1]
-        stream.pix_fmt = pixel_format
+        stream = container.add_stream(
+            codec, 10, {"g": "10"} | ({"x265-params": "log-level=none"} if codec == "libx265" else {})
+        )
+        stream.cctx.width, stream.cctx.height = SIZE[:: -1 if turns % 2 else 1]
+        stream.cctx.pix_fmt = pixel_format
         for count, time_s in enumerate(np.arange(60) / 10 if times_s is None else times_s):
             frame = av.VideoFrame.from_ndarray(np.rot90(picture(count), turns).copy(), "bgr24")
             frame.pts, frame.time_base = round(10 * time_s), Fraction(1, 10)
@@ -125,3 +127,13 @@ def test_a_video_past_a_limit_is_refused_before_any_frame(limit, value, tmp_path
     with pytest.raises(InputError) as raised, opened_video(written(tmp_path / "a.mp4")):
         pass
     assert raised.value.code == "too_large"
+
+
+def test_a_title_that_is_not_utf_8_does_no_harm(tmp_path):
+    path = tmp_path / "a.mp4"
+    written(path)
+    data = path.read_bytes()
+    assert b"Lavf" in data
+    path.write_bytes(data.replace(b"Lavf", b"L\xe4\xff\xfe"))
+    with opened_video(path) as video:
+        assert next(video.frames())

@@ -34,6 +34,8 @@ NEW_WEIGHT = 1.4
 FULL_STRENGTH = 0.6
 # Ghosts stay below this share of the game's strength. A line above it was drawn again, however dark the foul was.
 REDRAWN_STRENGTH = 0.75
+# Ink over a refused mark is at most this many times as dark as that was. Elsewhere the ratio is in the tens.
+MAX_REDRAWN_RATIO = 3.0
 # An old line was rubbed out if it has lost this much for what is left of it. Light and focus do that to one line in 2,000.
 RUBBED_OUT_LOSS = 0.5
 # Old ink at full strength may be a move that went unseen. This is added to its logit, so that a plain one is still found.
@@ -107,6 +109,11 @@ class Background:
         """Its darkness against the game's ink if it is new, and otherwise 0."""
         change, _ = self._change_along(edge)
         return change.strength if change and change.new > NEW_SHARES[-1] else 0.0
+
+    def was_refused(self, mark: Points) -> bool:
+        """Whether a photo that was not accepted showed new ink here."""
+        change = self._change_of(mark)
+        return change is not None and change.left < MAX_REDRAWN_RATIO and change.new > NEW_SHARES[0]
 
     def is_darkened(self, edge: Edge) -> bool:
         """Whether a long stretch of old line has gained ink, as it does when a new line runs along it."""

@@ -148,6 +148,7 @@ class Comparison:
         if not outcome.legal:
             overlooked = (self._overlooked_dots(each.sketch) for each in (outcome, *outcome.close))
             doubts += next(filter(None, overlooked), []) + self._unseen_dot(outcome, residual.dots)
+            doubts += self._ghost_dot(outcome)
         elif not outcome.births:
             doubts += self._hidden_start()
         doubts += residual.doubts() + outcome.doubts
@@ -222,6 +223,20 @@ class Comparison:
             if (degree == 1 or self.background.holds(place, radius))
             and distances(self.memory.ink, place).min() > self.width
         ]
+
+    def _ghost_dot(self, outcome: Outcome) -> list[Doubt]:
+        """A fresh curve that runs over the ghost of a rubbed-out dot makes that look like a dot too many."""
+        if not any(foul.violation is Violation.EXTRA_DOT for foul in outcome.fouls):
+            return []
+        sketch, was_refused = outcome.sketch, self.background.was_refused
+        if all(was_refused(stroke.path) for stroke in sketch.strokes[len(self.old_lines) :]):
+            return []
+        return [
+            Doubt(Reason.UNCLEAR_DOT, as_place(place), Question.DOT)
+            for place in sketch.places[self.before.dot_count :]
+            if was_refused(place[None])
+            and not answered_logit(0, Question.DOT, place[None], self.answers, self.width)
+        ][:1]
 
     def _unseen_dot(self, outcome: Outcome, marks: list[DotCandidate]) -> list[Doubt]:
         """A dot is called missing only from a plain, bare curve. A new mark beside it may be the dot, or a pale dot's letter."""

@@ -156,3 +156,18 @@ def test_a_move_that_ends_in_a_scribble_is_not_passed_over_beside_another(seed):
     scribble = scribble_along(np.random.default_rng(seed), line((-16, 38), (0, 32)).marks[0].path, PENCIL)
     ruling = after(ONE_MOVE, ONE_MOVE + MOVE + outside + scribble).rulings[-1]
     assert ruling.verdict == "unresolved" or len(ruling.moves) == 2
+
+
+@pytest.mark.parametrize("left", [0.3, 0.45, 0.6])
+def test_the_ghost_of_a_dot_under_a_fresh_curve_is_no_extra_dot(left):
+    foul = line(A, (-5, 0), (45, 10)) + dots((27, 6.4))
+    move = line(B, (36, -8), (27, 6.4), C) + dots((15, 19))
+    referee = after(ONE_MOVE, ONE_MOVE + foul)
+    assert referee.judge(View(3).photo(ONE_MOVE + rubbed(foul, left) + move)).verdict != "illegal"
+
+
+def test_an_extra_dot_that_is_photographed_again_is_still_a_foul():
+    ink = ONE_MOVE + MOVE + dots((16, 18.5))
+    assert [codes(ruling.violations) for ruling in after(ONE_MOVE, ink, ink).rulings[1:]] == [
+        ["extra_dot"]
+    ] * 2

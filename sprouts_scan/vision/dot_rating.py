@@ -44,6 +44,9 @@ def rate_dots(
     logits = classify("dot", dot_features(dots, own, normalised))
     in_a_game = own[:, _IN_A_GAME] > 0
     logits = np.where(in_a_game, np.maximum(logits, own[:, 0] - MAX_DEMOTION_IN_A_GAME), logits)
+    # Nearly every simulated mark on a game's line is a dot, so the classifier would also raise what both networks reject.
+    kinder = own[:, 0] + np.abs([dot.dissent for dot in dots]) / 2
+    logits = np.where(in_a_game & (kinder < 0), np.minimum(logits, kinder), logits)
     logits -= LABEL_LOGIT * _belongs_to_a_neighbour(dots, logits, own)
     rated = (replace(dot, logit=value) for dot, value in zip(dots, logits.tolist(), strict=True))
     return sorted(rated, key=lambda dot: -dot.logit)

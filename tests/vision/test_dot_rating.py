@@ -8,9 +8,11 @@ from sprouts_scan.models.blemishes import blemished
 
 from sprouts_scan import scan
 from sprouts_scan.referee.search import SCRIBBLED
+from sprouts_scan.vision import dot_rating
 from sprouts_scan.vision.dot_rating import tints_of
 from sprouts_scan.vision.dots import propose_dots
 from sprouts_scan.vision.fine_pass import view_of
+from tests.referee.test_scanning import FINISHED
 from tests.sheets import ONE_MOVE, PENCIL, A, B, C, View, as_photo, dots
 
 BLUE = replace(PENCIL, tint=(0.65, 0.25, 0.15), width_mm=0.7)
@@ -52,3 +54,15 @@ def test_only_a_scribble_that_reaches_beyond_a_dot_erases_it(reach_px, erased):
     coarse[np.hypot(x - place[0], y - place[1]) < reach_px] = 0.95
     proposed = propose_dots(view.maps._replace(coarse=coarse), view.ink)
     assert (max(dot.scribbled for dot in proposed) > SCRIBBLED) == erased
+
+
+@pytest.mark.parametrize(("maps_logit", "patch_logit", "most"), [(-1, -3, -1), (-3, -2, -2), (-2, 1, 9.5)])
+def test_the_classifier_cannot_overrule_both_networks_on_a_games_line(
+    monkeypatch, maps_logit, patch_logit, most
+):
+    view = view_of(View().photo(FINISHED))
+    mark, *others = view.proposed
+    doubted = replace(mark, logit=(maps_logit + patch_logit) / 2, dissent=patch_logit - maps_logit)
+    monkeypatch.setattr(dot_rating, "classify", lambda name, features: np.full(len(features), 9.5))
+    rated = dot_rating.rate_dots([doubted, *others], view.maps, view.ink, view.paper, view.normalised)
+    assert min(dot.logit for dot in rated) == most

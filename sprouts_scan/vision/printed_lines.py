@@ -19,7 +19,8 @@ EDGE_PX = 36
 # Ruling has at least so many lines within this difference of slope. Hands do not draw as many side by side.
 MIN_FAMILY = 5
 PARALLEL_SLOPE = 0.12
-# A line's neighbours lie within so many times the distance of the nearest, plus this.
+# A line's neighbours lie within so many times the distance of the second nearest, plus this. The nearest may be a
+# crease, or show through from the back.
 NEIGHBOUR_RATIO = 2.5
 NEIGHBOUR_PX = 40
 # Two of its lines end together if their ends are this near, plus so many times the distance between the lines.
@@ -85,8 +86,10 @@ def _are_printed(lines: StraightLines, shape: tuple[int, ...]) -> NDArray[np.boo
     alike = parallel & (
         np.minimum(lengths[:, None], lengths) > FADED_SHARE * np.maximum(lengths[:, None], lengths)
     )
-    nearest = np.where(alike[..., None], apart, np.inf).min(1, keepdims=True, initial=np.inf)
-    neighbours = alike[..., None] & (apart < NEIGHBOUR_RATIO * nearest + NEIGHBOUR_PX)
+    second_nearest = np.sort(np.where(alike[..., None], apart, np.inf), axis=1)[:, :2].max(
+        1, keepdims=True, initial=0
+    )
+    neighbours = alike[..., None] & (apart < NEIGHBOUR_RATIO * second_nearest + NEIGHBOUR_PX)
     # Where the ruling runs out of the picture, a line that stops short of that is no part of it.
     together = (neighbours & ~at_edge & (along < TOGETHER_PX + TOGETHER_RATIO * apart)).any(1)
     in_family = alike.sum(1) >= MIN_FAMILY - 1

@@ -81,3 +81,11 @@ def test_a_line_that_is_drawn_into_a_rule_does_not_run_on_along_it():
     picture[::55] = picture[1::55] = 150
     cv2.line(picture, (80, 295), (370, 276), (140, 140, 140), 2, cv2.LINE_AA)
     assert darkness_of(unruled(picture).picture)[283:298, 100:220].max(0).min() > 0.2
+
+
+def test_a_crease_close_beside_a_line_of_the_ruling_does_not_leave_that_on_the_paper():
+    picture = np.full((700, 800, 3), PAPER_LEVEL, np.uint8)
+    for y in range(90, 660, 80):
+        cv2.line(picture, (70, y), (730, y), (130,) * 3, 2)
+    cv2.line(picture, (70, 340), (480, 340), (170,) * 3, 2)
+    assert unruled(cv2.GaussianBlur(picture, (0, 0), 0.8)).picture[326:334, 520:700].min() > PAPER_LEVEL - 15

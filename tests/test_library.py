@@ -61,7 +61,7 @@ def test_dir_lists_every_type_that_a_public_call_returns():
     calls = [getattr(one, "fget", getattr(one, "func", one)) for one in public + members]
     returned = " ".join(
         get_annotations(call, format=Format.STRING).get("return", "")
-        for call in calls
+        for call in map(inspect.unwrap, calls)
         if inspect.isfunction(call)
     )
     foreign = {"None", "Iterator", "MultiGraph", "Points", "Place", "Homography", "Any", "Summary", "Review"}
